@@ -1,0 +1,1 @@
+"""Plain-text tools that knowledge, triage and tracing must agree on."""
