@@ -1,0 +1,182 @@
+"""The four local models. Each opens on first use, and any thread may call any of them."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from connect_site.ai.downloads import PUBLISHED_GRAPH, Model, ready_folder
+from connect_site.errors import SetupError
+
+if TYPE_CHECKING:
+    from numpy import float32
+    from numpy.typing import NDArray
+    from tokenizers import Encoding
+
+EMBEDDER = Model("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", PUBLISHED_GRAPH)
+RERANKER = Model("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a")
+ENTAILER = Model("cross-encoder/nli-deberta-v3-small", "fa2804872c3b4bd748f38c0185cc85775361e735")
+READER = Model("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf")
+MAX_TOKENS = {EMBEDDER: 256, RERANKER: 512, ENTAILER: 512, READER: 384}  # What each was trained on.
+
+EMBEDDING_MODEL: str = EMBEDDER.name
+DIMENSIONS = 384
+
+BATCH_TOKENS = 512  # On one core a larger batch is no faster, and only holds more memory.
+MAX_PADDING = 0.1
+MAX_CHARACTERS = 10_000  # Far more than any model reads, so a huge text is not tokenised in vain.
+MAX_ANSWER_TOKENS = 40
+
+
+class Entailment(NamedTuple):
+    entails: float
+    contradicts: float
+
+
+class Span(NamedTuple):
+    text: str
+    margin: float  # The span's logit less that of "no answer": above zero, the passage answers.
+
+
+def embed(texts: Sequence[str]) -> NDArray[float32]:
+    """One row of unit length for each text."""
+    import numpy as np
+
+    vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
+    for row, (_, tokens) in enumerate(_run(EMBEDDER, [_clean(text) for text in texts])):
+        mean = tokens.mean(axis=0)
+        vectors[row] = mean / np.linalg.norm(mean)
+    return vectors
+
+
+def rerank(question: str, passages: Sequence[str]) -> list[float]:
+    """How well each passage fits the question, as a logit from about -11 to 11."""
+    pairs = [(_clean(question), _clean(passage)) for passage in passages]
+    return [float(logits[0, 0]) for _, logits in _run(RERANKER, pairs)]
+
+
+def entail(pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
+    """For each (premise, hypothesis), the probabilities that the first entails or contradicts the second."""
+    import numpy as np
+
+    results = []
+    for _, logits in _run(ENTAILER, [(_clean(premise), _clean(claim)) for premise, claim in pairs]):
+        odds = np.exp(logits[0] - logits[0].max())
+        contradicts, entails, _neutral = odds / odds.sum()
+        results.append(Entailment(float(entails), float(contradicts)))
+    return results
+
+
+def read_answer(question: str, passages: Sequence[str]) -> list[Span]:
+    """The words of each passage that best answer the question."""
+    pairs = [(_clean(question), _clean(passage)) for passage in passages]
+    return [_best_span(list(encoding.ids), logits) for encoding, logits in _run(READER, pairs)]
+
+
+def download() -> None:
+    """Fetch and build the models that are missing."""
+    for model in MAX_TOKENS:
+        ready_folder(model)
+
+
+def load() -> None:
+    """Open every model now, so that processes forked later share one copy."""
+    for model in MAX_TOKENS:
+        _encoder(model)
+
+
+def _best_span(ids: list[int], logits: NDArray[float32]) -> Span:
+    import numpy as np
+
+    tokenizer = _encoder(READER).tokenizer
+    first = ids.index(ids[-1]) + 2  # <s> question </s> </s> passage </s>
+    passage = logits[first:-1]
+    if not len(passage):
+        return Span("", -20.0)
+    scores = passage[:, :1] + passage[:, 1]
+    allowed = np.tril(np.triu(np.ones(scores.shape, bool)), MAX_ANSWER_TOKENS)
+    start, end = divmod(int(np.where(allowed, scores, -np.inf).argmax()), len(passage))
+    text = tokenizer.decode(ids[first + start : first + end + 1]).strip()
+    return Span(text, float(scores[start, end] - logits[0].sum()))
+
+
+def _clean(text: str) -> str:
+    """The tokenizer refuses the lone surrogates that badly encoded mail leaves behind."""
+    return text[:MAX_CHARACTERS].encode(errors="replace").decode()
+
+
+def _run(model: Model, inputs: Sequence[str | tuple[str, str]]) -> list[tuple[Encoding, NDArray[float32]]]:
+    return _encoder(model).run(inputs) if inputs else []
+
+
+class _Encoder:
+    def __init__(self, model: Model) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+        import tokenizers
+
+        # No thread pools: they do not survive a fork, and the workers already fill the cores.
+        tokenizers.set_max_threads(1)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False
+        options.log_severity_level = 3
+        folder = ready_folder(model)
+        try:
+            self.tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+            self.session = onnxruntime.InferenceSession(
+                folder / "model.onnx", options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # Neither library gives its errors a common base.
+            raise SetupError(
+                f"Cannot open the model {model.name}: {error}\nDelete {folder}, and Connect will fetch it again."
+            ) from error
+        self.truncation = tokenizers.Truncation(MAX_TOKENS[model])
+        self.inputs = [value.name for value in self.session.get_inputs()]
+
+    def run(self, inputs: Sequence[str | tuple[str, str]]) -> list[tuple[Encoding, NDArray[float32]]]:
+        """Each input's tokens and output, without padding, in the order given."""
+        import numpy as np
+
+        # A "[SEP]" in a customer's mail is text, not a separator.
+        encodings = self.tokenizer.encode_batch(
+            list(inputs), encode_special_tokens=True, padding=None, truncation=self.truncation
+        )
+        lengths = [len(encoding) for encoding in encodings]
+        outputs = {}
+        for batch in _batches(lengths):
+            ids, types, mask = np.zeros((3, len(batch), lengths[batch[0]]), np.int64)
+            for row, index in enumerate(batch):
+                ids[row, : lengths[index]] = encodings[index].ids
+                types[row, : lengths[index]] = encodings[index].type_ids
+                mask[row, : lengths[index]] = 1
+            feed = {"input_ids": ids, "token_type_ids": types, "attention_mask": mask}
+            output = self.session.run(None, {name: feed[name] for name in self.inputs})[0]
+            outputs.update({index: output[row, : lengths[index]] for row, index in enumerate(batch)})
+        return [(encoding, outputs[index]) for index, encoding in enumerate(encodings)]
+
+
+def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Indexes grouped by like length, longest first, since padding costs as much as text."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
+        width = lengths[batch[0] if batch else index]
+        if batch and (width * (len(batch) + 1) > BATCH_TOKENS or lengths[index] < width * (1 - MAX_PADDING)):
+            yield batch
+            batch = []
+        batch.append(index)
+    yield batch
+
+
+_opened: dict[Model, _Encoder] = {}
+_opening: dict[Model, threading.Lock] = {}
+os.register_at_fork(after_in_child=_opening.clear)  # A lock held at the fork would never be released.
+
+
+def _encoder(model: Model) -> _Encoder:
+    with _opening.setdefault(model, threading.Lock()):
+        if model not in _opened:
+            _opened[model] = _Encoder(model)
+        return _opened[model]
