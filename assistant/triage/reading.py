@@ -21,6 +21,9 @@ class Question:
     query: str  # The same, with what it needs from the subject and the story to make sense alone.
     ask: Ask = Ask.INFORMATION
     wants_amount: bool = False  # It asks what something costs.
+    bare: str = ""  # The question alone, without its lead-in or any added context.
+    context: tuple[str, ...] = ()  # The phrases that `query` adds to `bare`.
+    story: str = ""  # The nearest statements, where a condition that bears on the answer may be.
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Reading:
     instruction: str = ""  # A sentence that tries to instruct the agent.
     unsubscribes: bool = False
     first_name: str = ""  # What to call the sender, when that is clear.
+    unread: bool = False  # Too long to read whole. The last question then stands for the rest, as an action.
 
     @property
     def needs_reply(self) -> bool:

@@ -1,0 +1,90 @@
+"""What a question or request wants from us. Only information can be settled from knowledge."""
+
+import re
+
+from assistant.triage.patterns import any_of
+from assistant.triage.reading import Ask
+
+_PRICING = any_of(
+    r"(?:you|u) (?:\w+ )?(?:match|beat) (?:it|that|this|their|them|the price)|(?:match|beat) (?:that|this|their) ",
+    r"best (?:possible )?(?:price|rate|deal|offer)|(?:better|lower|special|sharper|keener) (?:price|rate|deal)",
+    r"(?:knock|take|shave) ~ off (?:the (?:price|bill|total)|for (?:me|us|cash))|knock (?:\S+ ){1,3}off",
+    r"negotia\w+|haggle|(?:wiggle|wriggle) room|meet (?:me|us) (?:half ?way|in the middle)|throw in",
+    r"(?:give|offer|do|cut|get|grant) (?:me|us) ~ (?:discount|deal|price|rate|off|cheaper)",
+    r"(?:send|give|prepare|provide|together|get|have|need|like|want|request\w*|for) (?:\w+ ){0,3}(?:quote|quotation)",
+    r"quote (?:me|us|for)|(?:lower|reduce|drop|waive|come down on|move on) (?:the|your|my|our|that) "
+    r"(?:\w+ ){0,2}(?:price|fee|rate|charge|cost|bill)s?",
+    r"would you (?:take|accept|do|consider) (?:[£$€]|\d)\S*|any (?:flexibility|movement) (?:on|in) (?:the )?pric\w+",
+    r"any chance of ~ (?:discount|deal|off)|(?:can|could) you do ~ (?:discount|deal|cheaper|for less)",
+)
+_GUARANTEE = any_of(
+    r"(?:you|u) (?:\w+ ){0,2}(?:promise|assure|commit|swear|pledge|certify)",
+    r"(?:can|could|will|would|must) (?:you|u) (?:\w+ )?guarantee|you (?:to|can|could|will) guarantee",
+    r"(?:need|want|like|give (?:me|us)|require|have) (?:a|an|your) (?:\w+ ){0,2}(?:assurance|commitment|promise|word)",
+    r"(?:need|want|give (?:me|us)|require) (?:a|your) (?:\w+ )?guarantee|(?:a|your) guarantee that",
+    r"(?:confirm|put|state) (?:\w+ ){0,2}in writing|written (?:confirmation|guarantee|assurance) that",
+    r"(?:definitely|for certain|without fail) ~ (?:by|before|in time)|please (?:guarantee|promise)",
+)
+_THING = (
+    r"(?:order|parcel|package|delivery|shipment|refund|return|repair|booking|appointment|reservation|invoice|"
+    r"payment|claim|ticket|case|application|replacement|deposit|account|subscription|balance|bill|request)s?"
+)
+_MINE = rf"(?:my|our) (?:\w+ ){{0,2}}{_THING}"
+_OWN_ORDER = any_of(
+    rf"where(?:'s| is| are| has| have) {_MINE}(?! (?:number|history|settings|page))",
+    rf"(?:has|have|was|were|did) {_MINE} (?:\S+ )?(?:been|gone|go|shipped|ship|arrived?|left|come|reached|sent)",
+    rf"(?:status|progress|whereabouts|update|news|eta|happening|happened) (?:of|on|for|with|to|about) {_MINE}",
+    rf"when (?:will|is|does|can i expect|should i expect) {_MINE} ~ (?:arrive|ship|shipped|due|ready|dispatched|here)",
+    r"(?:have|did) you (?:\w+ )?(?:received?|got|get|sent|shipped|dispatched|processed) (?:my|our|it|them)",
+    r"why (?:was|were|have|has|am|did) (?:i|we|you|my card) (?:\w+ )?(?:charged?|billed?|debited)",
+    r"(?:what|which) (?:plan|tier) (?:am i|are we) (?:currently )?on|how much do (?:i|we) (?:still )?owe",
+    r"how (?:many|much) ~ (?:do i have|have i got|do we have|have we got|have we used|have i used) (?:left|so far)",
+    r"any (?:news|updates?|word|progress) (?:on|about|yet)",
+)
+OUTSTANDING = any_of(
+    rf"{_THING} ~ (?:has|have|did|is)(?:n't| not| never| still not) (?:yet )?(?:arrived?|come|turned up|shown up|been \w+)",
+    rf"(?:still waiting (?:for|on)|no sign of|(?:haven't|have not|not yet|never) (?:received|had|got)) ~ {_THING}",
+    r"(?:charged|billed|debited) (?:me |us )?(?:twice|two times|double)|(?:double|over)[- ]?charged",
+)
+REFERENCE = re.compile(
+    rf"(?i:\b(?:{_THING}|ref|reference)\b(?: (?:number|no\.?|id|ref|is))*):? ?#?(?:[A-Za-z]{{1,5}}-?)?\d{{4,}}"
+)
+_CHANGE = (
+    r"(?:cancel|refund|resend|re-send|change|update|book|reserve|add|remove|delete|close|replace|exchange|swap|"
+    r"upgrade|downgrade|extend|reset|unlock|arrange|issue|credit|reschedule|move|amend|hold|put|process|"
+    r"transfer|renew|pause|merge|restore|reactivate|redirect|correct|switch|send|post|check|chase|look into)"
+)
+_ACTION = any_of(
+    rf"(?:please|pls|kindly|(?:can|could|would|will) (?:you|u|someone)|you to|if you could)(?: please| just| also)? "
+    rf"{_CHANGE} (?:me|us|my|our|it|them|this|that|order|invoice)(?! (?:to|know|if|whether|how)\b(?! \d))",
+    rf"(?:please|kindly|could you) {_CHANGE}",
+    rf"^{_CHANGE} (?:me|us|my|our|order)",
+    r"(?:i|we)(?:'d| would)? (?:like|want|need|expect) (?:a (?:full )?refund|a replacement|my money back)",
+    r"(?:sign|put|book|pencil) (?:me|us) (?:up|down|in)",
+)
+_HOW_TO = any_of(r"how (?:do|can|would|should|to)|where (?:do|can|should)|what (?:do|should) (?:i|we)")
+_AMOUNT = any_of(
+    r"how much (?:is|are|was|for|does|do|would|will|extra|more|to|it|they|that|the|you|(?:am|should|must) i)"
+    r"(?! ~ (?:weigh|hold|carry|use|take|need))",
+    r"how much\W*$|how much (?:\w+ )?(?:money|deposit|postage|shipping|delivery|tax|vat|discount)",
+    r"costs?|prices?|priced|pricing|fees?|surcharges?|postage|charges? (?:for|me|us|extra|apply)|you charge",
+    r"(?:a|any|extra|the|delivery|shipping|import) charges?(?<!on a charge)|be charged (?:for|extra)|(?:have|need) to (?:pay|spend)",
+    r"(?:hourly|daily|day|your) rates?|minimum (?:order|spend)|free (?:delivery|shipping|returns?)|(?:is|are) ~ free\W*$",
+)
+
+
+def ask_by_wording(text: str) -> Ask | None:
+    """The kind that the wording alone makes plain, if any."""
+    if _GUARANTEE.search(text):
+        return Ask.GUARANTEE
+    if _HOW_TO.search(text):
+        return None
+    if _PRICING.search(text):
+        return Ask.PRICING
+    if _OWN_ORDER.search(text):
+        return Ask.OWN_ORDER
+    return Ask.ACTION if _ACTION.search(text) else None
+
+
+def wants_amount(text: str) -> bool:
+    return bool(_AMOUNT.search(text))

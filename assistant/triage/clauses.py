@@ -1,0 +1,143 @@
+"""The grammar of asking: which parts of a sentence are questions or requests."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from assistant.triage.patterns import any_of
+from assistant.triage.words import terms
+
+
+class Mood(Enum):
+    STATEMENT = auto()
+    QUESTION = auto()
+    REQUEST = auto()
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    mood: Mood
+    sentence: int  # Its sentence's place in the mail.
+
+
+_AUXILIARY = r"(?:is|are|am|was|were|do|does|did|can|could|will|would|should|shall|may|must|has|have)(?:n't)?"
+_PRONOUN = r"(?:i|we|you|u|it|they|he|she|there|anyone|anybody|someone|somebody)"
+_DETERMINER = r"(?:the|a|an|my|our|your|this|that|these|those|any|all)"
+_WH = r"(?:how|what|when|where|which|who|why)"
+_DIRECT = (
+    rf"{_WH} {_AUXILIARY}|(?:how|what|when|where|who)'s|how (?:long|much|many|often|soon|far|come|about|to)|"
+    rf"what (?:about|happens|if|time|size|kind|sort|type)|(?:how|what|which) (?:\w+ ){{1,2}}{_AUXILIARY}"
+)
+_INVERTED = (
+    rf"(?:do|have) (?:i|we|you|u|they)|(?!do |have ){_AUXILIARY} (?:{_PRONOUN}|{_DETERMINER})|"
+    r"do (?:the|these|those|your|all|any) \w+ (?:\w+ )?(?:come|have|need|work|fit|include|run|get)"
+)
+_OPENER = any_of(_DIRECT, _INVERTED, r"any (?:chance|idea|news|update|way)", r"(?:does|is|are|can) \w+ \w+")
+_SURE_OPENER = any_of(
+    r"(?:how|what|where|when|why) (?:do|does|can|should|would|will) (?:i|we|you)",
+    r"how (?:long|much|many \w+) (?:is|are|do|does|will|would)",
+    r"(?:can|could|do|should) (?:i|we)(?= \w)|(?:do|can|could) (?:you|u)|is there|are there|does it",
+)
+_CONNECTIVE = (
+    r"(?:and|also|but|so|oh|plus|then|just|now|ok|okay|well|finally|lastly|first(?:ly)?|second(?:ly)?|"
+    r"third(?:ly)?|anyway|btw|by the way|separately|additionally|however|sorry|p\.?s\.?|if so|if not)"
+)
+CONNECTIVES = re.compile(rf"(?:{_CONNECTIVE}(?!\w)[,:]? ){{0,4}}", re.I)
+_JOINT = re.compile(r"(?:[,;:]|\.\.\.| [-–—]) |(?<= )(?=(?:and|also|but|so|plus)\b)", re.I)
+_EMBEDDED = any_of(_WH, "whether")
+_CONDITION = any_of(r"if|when|once|after|before|as|since|for|with|in|on|at|given|assuming|say|suppose")
+INDIRECT = any_of(
+    r"(?:(?:i|we)(?:'d| would)? )?(?:also |just |really )?(?:like|love|want|wanted|need|needed|trying|keen) to "
+    r"(?:know|find out|understand|ask|check|confirm|determine|learn)",
+    r"(?:(?:i|we)(?:'m|'re| am| are| was| were)? )?(?:also |just )?(?:wonder(?:ing|ed)?|curious)",
+    r"(?:(?:can|could|would|will) (?:you|u|someone|anyone) )?(?:please |kindly |also |just )*"
+    r"(?:tell (?:me|us)|let (?:me|us) know|remind me)(?= (?:\w+ )?(?:how|what|wh\w+|if|the|your|about|more)\b)",
+    r"(?:(?:can|could|would) (?:you|someone|anyone) (?:please )?|please |kindly )(?:explain|clarify|advise)",
+    rf"(?:not sure|unsure|can't (?:work out|figure out|find|see|tell)|any idea|do you know)(?= (?:{_WH}|whether)\b)",
+    r"(?:i'm |i am )?(?:writing|emailing) to (?:ask|enquire|inquire|check)|my question is|just checking(?= if| wh)",
+)
+_DOING = (
+    r"(?:cancel|refund|send|resend|change|update|book|reserve|add|remove|delete|close|replace|exchange|swap|"
+    r"upgrade|downgrade|extend|reset|unlock|ship|dispatch|arrange|issue|credit|reschedule|move|amend|hold|"
+    r"put|give|make|process|apply|confirm|check|email|transfer|renew|pause|sign|set|look|quote|match|waive)"
+)
+_REQUEST = any_of(
+    r"(?:please|pls|plz|kindly),? (?!note|see|find (?:attached|below|enclosed)|excuse|forgive|thank|pass|bear)\w+",
+    rf"^{_DOING} (?:me|us|my|our|it|them|this|that|order)",
+    r"(?:i|we)(?:'d| would)? (?:like|want|need|expect) (?:you|someone|somebody) to",
+    r"(?:grateful|appreciate(?: it)?|great|helpful) if (?:you|someone)",
+)
+MAX_JOINTS = 20
+
+
+def clauses_of(sentences: list[str]) -> list[Clause]:
+    return [
+        Clause(text, mood, number)
+        for number, sentence in enumerate(sentences)
+        for text, mood in _moods(_parts(sentence), marked="?" in sentence[-3:])
+    ]
+
+
+def _parts(sentence: str) -> list[str]:
+    """Cuts where a new question starts. A leading condition stays with its question."""
+    parts, start = [], 0
+    cuts = {joint.end(): True for joint in _JOINT.finditer(sentence)}
+    if "?" not in sentence:
+        cuts = {opener.start(): False for opener in _SURE_OPENER.finditer(sentence)} | cuts
+    for cut in sorted(cuts)[:MAX_JOINTS]:
+        before, after = sentence[start:cut], sentence[cut:]
+        if _starts_anew(before, after, at_joint=cuts[cut]):
+            parts.append(before.rstrip(" ,;:-–—"))
+            start = cut
+    return [*parts, sentence[start:]]
+
+
+def _starts_anew(before: str, after: str, *, at_joint: bool) -> bool:
+    head, rest = without_connectives(before), without_connectives(after)
+    if len(head.split()) < 2 or (_CONDITION.match(head) and not _asks(head)):
+        return False
+    if not at_joint:
+        in_question = _EMBEDDED.search(" ".join(head.split()[-4:])) or head.endswith(" or ")
+        return bool(terms(head)) and not in_question and not INDIRECT.search(head[-30:])
+    joined_by_and = rest != after
+    if _asks(head) and joined_by_and and (_EMBEDDED.match(rest) or (INDIRECT.search(head) and rest[:3] == "if ")):
+        return True
+    if rest.lower().startswith(("which is", "which was", "which i", "which are", "who is", "who was", "who has")):
+        return False
+    # After "and", a bare verb more often continues the clause: "it is old and has a dent".
+    if joined_by_and and not _asks(head) and not after.endswith("?"):
+        return bool(_SURE_OPENER.match(rest) or INDIRECT.match(rest))
+    asks_under_condition = joined_by_and and _asks(head) and _CONDITION.match(rest) and _asks(rest)
+    return bool(_FIRM_OPENER.match(rest) or INDIRECT.match(rest) or asks_under_condition)
+
+
+_FIRM_OPENER = any_of(_DIRECT, _INVERTED, r"(?:please|pls) \w+")
+
+
+def _moods(parts: list[str], *, marked: bool) -> list[tuple[str, Mood]]:
+    moods: list[tuple[str, Mood]] = []
+    for number, part in enumerate(parts, 1):
+        bare = without_connectives(part)
+        follows = moods and moods[-1][1] is Mood.QUESTION and not _REQUEST.match(bare)
+        if _asks(bare) or follows or (marked and number == len(parts)):
+            moods.append((part, Mood.QUESTION))
+        else:
+            moods.append((part, Mood.REQUEST if _REQUEST.search(bare) else Mood.STATEMENT))
+    return moods
+
+
+_EXCLAIMS = any_of(r"what an?|how (?:lovely|nice|kind|wonderful)|will do|(?:was|am|were|have|has|did) (?:a|an|the)")
+
+
+def _asks(clause: str) -> bool:
+    if INDIRECT.search(clause):
+        return True
+    if _CONDITION.match(clause) and re.search(rf"(?i)\b{_AUXILIARY} (?:i|we|you|there)\b", clause):
+        return True
+    return bool(_OPENER.match(clause)) and not _EXCLAIMS.match(clause)
+
+
+def without_connectives(text: str) -> str:
+    found = CONNECTIVES.match(text)
+    return text[found.end() :] if found else text

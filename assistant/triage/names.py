@@ -1,0 +1,57 @@
+"""What to call the sender. The name goes into our reply, so any doubt gives none."""
+
+import re
+
+from assistant.triage.layout import SIGN_OFF, Layout, tidy
+from assistant.triage.patterns import any_of
+from assistant.triage.words import is_common
+
+_TITLE = any_of(r"mr|mrs|ms|miss|mx|dr|prof|professor|rev|sir|madam|herr|frau")
+_NOT_A_PERSON = any_of(
+    r"team|support|sales|info|admin\w*|accounts?|billing|office|service|services|customer|client|user|guest|"
+    r"ltd|limited|inc|llc|llp|plc|gmbh|co|corp|company|group|shop|store|studio|school|club|hotel|cafe|centre|"
+    r"center|dept|department|manager|director|owner|reception|purchasing|procurement|finance|operations|"
+    r"help|helpdesk|desk|contact|mail|form|web|website|no-?reply|system|test|anonymous|unknown|family|"
+    r"shopper|buyer|sent|iphone|error|urgent|everyone|guys|folks|mate|ok|okay|cheers|regards|solutions|asap"
+)
+_PARTICLE = any_of(r"de|del|della|da|di|du|van|von|der|den|la|le|bin|al|el|dos")
+
+
+def first_name(layout: Layout, sender_name: str) -> str:
+    display = tidy(sender_name[:100]).strip("\"'")
+    surname, comma, given = display.partition(",")
+    if comma and len(surname.split()) == 1:
+        display = f"{given.strip()} {surname}"
+    signed, after_farewell = _signed(layout.closing)
+    name = _given(signed)
+    known = name.casefold() in display.casefold().split()
+    # Without a farewell, a short last line may as well be a product or a town.
+    if name and (known or (after_farewell and signed[0].isupper()) or (not display and signed == name)):
+        return name
+    return _given(display) if len(display.split()) > 1 and not name else ""
+
+
+def _signed(closing: list[str]) -> tuple[str, bool]:
+    after_farewell = False
+    for line in closing[:3]:
+        if farewell := SIGN_OFF.match(line):
+            after_farewell, line = True, farewell["name"]
+        if line := line.strip("-–—~ ."):
+            return re.sub(r" x{1,3}$", "", line.partition(",")[0]), after_farewell
+    return "", False
+
+
+def _given(name: str) -> str:
+    words = name.split()
+    if not 0 < len(words) <= 4 or _TITLE.search(name) or _NOT_A_PERSON.search(name):
+        return ""
+    if not all(re.sub(r"[-'.]", "", word).isalpha() for word in words):
+        return ""
+    if words[0][0].isupper() and not all(word[0].isupper() or _PARTICLE.match(word) for word in words):
+        return ""
+    first = words[0]
+    if not first.isalpha() or not 2 <= len(first) <= 20 or is_common(first):
+        return ""
+    if first.isupper() and len(first) <= 3:  # Initials.
+        return ""
+    return first.capitalize() if first.islower() or first.isupper() else first
