@@ -46,3 +46,7 @@ class Letter:
     report: Report | None = None
     headers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # By lower-case name.
     fault: str = ""  # Why the mail could not be read, when it could not.
+
+    def header(self, name: str) -> str:
+        """The first header of this lower-case name, or an empty string."""
+        return next(iter(self.headers.get(name, ())), "")

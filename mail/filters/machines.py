@@ -1,0 +1,91 @@
+"""Bounces, complaint reports, read receipts and automatic replies."""
+
+import re
+
+from mail.filters import voice
+from mail.filters.case import Case
+from mail.filters.rules import Drop
+
+_DAEMON = re.compile(r"<?(?:mailer.?daemon|mail.?daemon)\b", re.I)
+_AUTO_REPLY_HEADERS = ("x-autoreply", "x-autorespond", "x-autoresponder", "x-auto-reply", "x-vacation")
+_AUTO_REPLY_SUBJECT = re.compile(
+    r"\W{0,2}(?:auto(?:matic|mated)?[ -]?(?:reply|response|responder)|auto|out of (?:the )?office(?: auto ?reply| reply)?|"
+    r"automatische? (?:antwort|antwoord)|abwesenheitsnotiz|abwesend|réponse automatique|respuesta automática|"
+    r"resposta automática|risposta automatica|automatiskt? svar|autosvar|automatická odpověď|odpowiedź automatyczna|"
+    r"автоответ|автоматический ответ|自动回复|自動回覆|自動応答|自動返信)\s?(?:[:：\])]|re:)",
+    re.I,
+)
+_AWAY_SUBJECT = re.compile(
+    r"\b(?:out of (?:the )?office|ooo|away|on (?:\w+ )?leave|vacation|holiday|absen\w+|auto.?reply)\b", re.I
+)
+_AWAY = re.compile(
+    r"\b(?:i am|i'm|i will be|i'll be|we are|we're|is)(?: currently| now)? (?:out of (?:the )?office|away|travell?ing|"
+    r"on (?:\w+ )?(?:leave|vacation|holiday|sabbatical))|office is (?:currently )?closed|no longer (?:work|with)|nicht im büro|"
+    r"je suis absente?|fuera de la oficina"
+)
+_UNTIL_THEN = re.compile(
+    r"(?:limited|no|intermittent|without) access to (?:my )?e-?mail|(?:reply|respond|get back|answer)[^.]{0,50}"
+    r"(?:my return|i return|i'm back|i am back)|(?:urgent|immediate|in my absence|meantime)[^.]{0,60}(?:contact|call|e-?mail)|"
+    r"(?:not|n't) (?:be )?(?:checking|reading|monitor|forwarded)|thank(?:s| you) for your (?:e-?mail|message)"
+)
+_SAYS_AUTOMATIC = re.compile(
+    r"this is an auto(?:matic|mated|-generated)? ?(?:reply|response|acknowledge?ment)"
+)
+_ACKNOWLEDGES = re.compile(
+    r"we(?:'ve| have)? received your (?:message|e-?mail|request|enquiry|inquiry)|"
+    r"(?:ticket|request|case)(?: \S+){0,2} has been (?:created|received|opened|logged)"
+)
+_WILL_ANSWER = re.compile(r"(?:will|'ll) (?:get back|be in touch|respond|reply)|being reviewed|do not reply")
+
+
+def machine(case: Case) -> Drop | None:
+    letter = case.letter
+    if report := letter.report:
+        kind = (
+            "A complaint report"
+            if report.complaint
+            else "A bounce"
+            if report.permanent
+            else "A delivery report"
+        )
+        return Drop("machine", f"{kind}: {report.status}" if report.status else kind)
+    if _DAEMON.match(letter.sender.address or letter.header("from")):
+        return Drop("machine", "A notice from a mail server")
+    if letter.header("content-type").lower().startswith("multipart/report"):
+        return Drop("machine", "A read receipt or delivery report")
+    if _marked_as_auto_reply(case) or (not case.passed_on and _worded_as_auto_reply(case)):
+        return Drop("machine", "An automatic reply")
+    return None
+
+
+def _marked_as_auto_reply(case: Case) -> bool:
+    letter = case.letter
+    submitted = letter.header("auto-submitted").lower()
+    # Forms and customers' own help desks mark what a person wrote as auto-generated.
+    generated_answer = submitted.startswith("auto") and bool(letter.references) and not case.passed_on
+    return (
+        submitted.startswith("auto-replied")
+        or (generated_answer and not voice.states_a_need(case))
+        or letter.header("precedence").lower() == "auto_reply"
+        or any(letter.header(name).lower() not in {"", "no", "false"} for name in _AUTO_REPLY_HEADERS)
+    )
+
+
+def _worded_as_auto_reply(case: Case) -> bool:
+    if "?" in case.text and voice.states_a_need(case):
+        return False
+    if _AUTO_REPLY_SUBJECT.match(case.letter.subject):
+        return True
+    if "?" in case.text or voice.states_a_need(case):
+        return False
+    words = case.words
+    if _SAYS_AUTOMATIC.search(words) or (
+        _ACKNOWLEDGES.search(words) and _WILL_ANSWER.search(words) and voice.is_from_organisation(case)
+    ):
+        return True
+    signs = (
+        len(_UNTIL_THEN.findall(words))
+        + bool(_AWAY_SUBJECT.search(case.letter.subject))
+        + voice.is_generated(case)
+    )
+    return bool(_AWAY.search(words)) and signs >= 2

@@ -1,0 +1,87 @@
+"""Sign-in alerts, one-time codes and bank notices. The sender and the body must agree; a subject never decides."""
+
+import re
+
+from mail.filters import voice
+from mail.filters.case import Case
+from mail.filters.rules import Drop
+
+_CODE = re.compile(
+    r"(?<![\w#£$€])(?:\d{3}[ -]\d{3}|(?=[A-Z-]{0,9}\d)[A-Z\d]{1,5}-[A-Z\d]{3,8}|(?=[A-Za-z]{0,9}\d)[A-Za-z\d]{4,10})(?!\w)"
+)
+_ABOUT_A_CODE = re.compile(
+    r"\b(?:(?:verification|security|confirmation|sign.?in|log.?in|authentication|access|one.?time|single.use|2fa|"
+    r"two.(?:factor|step)) (?:code|pin|password)|passcode|otp\b|(?:enter|use|type) (?:this|the following|the) code|"
+    r"is your (?:\S+ ){0,2}code|your (?:\S+ )?code is|to (?:finish|complete) (?:sign|log)|bestätigungscode|"
+    r"code de vérification|código de verificaci)"
+)
+_ACCOUNT_EVENT = re.compile(
+    r"\b(?:(?:new|unusual|suspicious|unrecogni[sz]ed|recent|failed) (?:sign.?in|log.?in|device|browser)|"
+    r"(?:sign|log)(?:ged|ed)?.?in (?:attempt|link|to your|from a)|magic link|"
+    r"(?:reset|change|choose a new) (?:your |the )?password|password reset|"
+    r"(?:password|passkey|recovery \w+|authentication|verification|(?:api|ssh|security) key|access token)"
+    r"(?: \S+){0,5} (?:was|has been) (?:just |successfully )?(?:changed|reset|added|created|removed|updated|enabled|disabled|turned)|"
+    r"(?:verify|confirm) your (?:e-?mail|identity|account))"
+)
+_WARNING = re.compile(
+    r"if (?:this|that|it) (?:was|wasn't|was not) you|(?:was this|wasn't|not) you\b|"
+    r"(?:didn't|did not|don't|do not) (?:request|recogni[sz]e|ask for|make this|try to|initiate)|"
+    r"(?:never|don't|do not) share|(?:expires?|valid|good) (?:in|for|after) (?:the next )?\w+ (?:minutes|hour)|"
+    r"(?:secure|lock) your account"
+)
+_BANK = re.compile(
+    r"bank|banco|banque|credit.?union|building.?society|sparkasse|(?<![a-z])(?:paypal|stripe|wise|revolut|monzo|"
+    r"hsbc|barclay\w*|natwest|lloyds|santander|chase|citi|wellsfargo|capitalone|amex|americanexpress)(?![a-z])"
+)
+_BANK_NOTICE = re.compile(
+    r"\b(?:statement (?:is|for)|(?:account|card) ending|(?:online|mobile|business) banking|(?:available|low|account|current) balance|"
+    r"interest rate|overdra\w+|direct debit|standing order|payout|deposits?\b|(?:wire|ach|bank) transfer|"
+    r"(?:checking|savings|current) account|minimum payment|member fdic|has been (?:credited|debited)|transaction)"
+)
+_DISPUTE = re.compile(
+    r"charge.?back|\bdisput(?:ed|es? (?:was|has|is|opened|for|id))|(?:opened|filed|raised|new|payment) (?:a )?(?:dispute|claim)"
+)
+
+
+def security(case: Case) -> Drop | None:
+    if case.passed_on or case.letter.report or is_dispute(case) or not _is_a_notice(case):
+        return None
+    body = " ".join(case.text.lower().split())
+    evidence = voice.is_from_organisation(case) or bool(_WARNING.search(body))
+    if case.rules.security_preset and evidence:
+        if _ABOUT_A_CODE.search(body) and _CODE.search(f"{case.letter.subject} {case.text}"):
+            return Drop("security", "A one-time code", private=True)
+        if _ACCOUNT_EVENT.search(body) and (
+            _WARNING.search(body) or _ACCOUNT_EVENT.search(case.letter.subject.lower())
+        ):
+            return Drop("security", "A sign-in or account security alert", private=True)
+    if case.rules.banking_preset and _is_bank_notice(case, body):
+        return Drop("security", "A notice from a bank or payment provider", private=True)
+    return None
+
+
+def mask_codes(subject: str) -> str:
+    """Hides anything that could be a one-time code. Masking an order number too costs little."""
+    return _CODE.sub("••••••", subject)
+
+
+def is_dispute(case: Case) -> bool:
+    """A payment dispute has a deadline, so it must reach a person though a machine sent it."""
+    return bool(_DISPUTE.search(case.words[:600]))
+
+
+def _is_a_notice(case: Case) -> bool:
+    if voice.is_generated(case):
+        return True
+    personal = voice.speaks_for_self(case) or voice.states_a_need(case) or voice.has_private_address(case)
+    asks = "?" in case.text and not _WARNING.search(case.words)
+    return not (personal or asks or case.in_answered_thread)
+
+
+def _is_bank_notice(case: Case, body: str) -> bool:
+    sender = case.letter.sender
+    terms = len(set(_BANK_NOTICE.findall(body)))
+    from_bank = bool(_BANK.search(f"{sender.name.lower()} {sender.address.partition('@')[2]}"))
+    if voice.is_from_organisation(case):
+        return terms >= (1 if from_bank else 3) and (voice.is_generated(case) or "your" in body)
+    return from_bank and terms >= 2 and "your" in body
