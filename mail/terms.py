@@ -59,3 +59,17 @@ class State(TextChoices):
     FAILED = "failed"
     UNCERTAIN = "uncertain", "Delivery uncertain"
     SENT = "sent"
+
+
+NEED_A_PERSON = (State.HELD, State.BLOCKED, State.FAILED, State.UNCERTAIN)
+
+
+class Step(TextChoices):
+    """How far a waiting message has got."""
+
+    TRIAGE = "triage"
+    GROUND = "ground"
+    REMEMBER = "remember"
+    DRAFT = "draft"
+    DECIDE = "decide"
+    SEND = "send"  # Its reply is in the outbox.

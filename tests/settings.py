@@ -1,1 +1,15 @@
-SECRET_KEY = "tests"
+"""The real settings, in a home of the test run's own."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for variable in ("DATABASE_URL", "CONNECT_LLM_URL", "CONNECT_LLM_MODEL", "CONNECT_LLM_KEY"):
+    os.environ.pop(variable, None)
+os.environ["CONNECT_HOME"] = tempfile.mkdtemp(prefix="connect-tests-")
+atexit.register(shutil.rmtree, os.environ["CONNECT_HOME"], ignore_errors=True)
+
+from connect_site.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

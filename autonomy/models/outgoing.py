@@ -1,0 +1,48 @@
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Now
+
+from autonomy.models.drafts import Draft, Revision
+from connect_site.workspaces.models import Owned, User
+from mail.models import Message
+
+
+class Outgoing(Owned):
+    """A released draft in the outbox."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        SENDING = "sending"
+        SENT = "sent"
+        FAILED = "failed"
+        UNCERTAIN = "uncertain"
+        CANCELLED = "cancelled"
+
+    draft = models.ForeignKey(Draft, models.CASCADE, related_name="outgoing")
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
+    answers = models.ForeignKey(Message, models.CASCADE, null=True, related_name="+")  # The newest of them.
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # None is automatic.
+    status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED)
+    not_before = models.DateTimeField(db_default=Now())  # While `sending`: when we give up waiting for news.
+    attempts = models.PositiveSmallIntegerField(default=0)
+    mail = models.OneToOneField(Message, models.SET_NULL, null=True, related_name="outgoing")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["not_before"], condition=Q(status__in=["queued", "sending"]), name="in_outbox")
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["draft"], condition=~Q(status="cancelled"), name="a_draft_leaves_once"),
+            models.UniqueConstraint(
+                fields=["answers"],
+                condition=Q(by=None) & ~Q(status="cancelled"),
+                name="one_automatic_reply_a_message",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_status_display()}: {self.draft}"
+
+    @property
+    def automatic(self) -> bool:
+        return self.by_id is None

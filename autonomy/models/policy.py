@@ -1,0 +1,36 @@
+from django.core.validators import MaxValueValidator
+from django.db import models
+
+from connect_site.workspaces.models import Settings
+from mail.terms import Channel
+
+
+class Policy(Settings):
+    auto_send_email = models.BooleanField(
+        "auto-send for email", default=False, help_text="When off, even a draft that passes every gate is held."
+    )
+    threshold = models.PositiveSmallIntegerField(
+        "confidence threshold",
+        default=80,
+        validators=[MaxValueValidator(100)],
+        help_text="In per cent. A less confident draft is held. A Lost lead always needs at least 90.",
+    )
+    sensitive_topics = models.TextField(
+        blank=True,
+        help_text="One a line. These escalate, as legal, safety, privacy, fraud and bereavement always do.",
+    )
+    automatic_line = models.CharField(
+        "line under automatic replies",
+        max_length=500,
+        default="This reply was sent automatically. If you would like a person, just reply and ask.",
+    )
+
+    class Meta(Settings.Meta):
+        verbose_name = verbose_name_plural = "auto-send policy"
+
+    def auto_sends(self, channel: str) -> bool:
+        return channel == Channel.EMAIL and self.auto_send_email
+
+    @property
+    def topics(self) -> list[str]:
+        return [line.strip() for line in self.sensitive_topics.splitlines() if line.strip()]

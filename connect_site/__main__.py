@@ -1,0 +1,3 @@
+from connect_site.cli import main
+
+main()

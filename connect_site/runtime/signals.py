@@ -1,0 +1,12 @@
+import signal
+import threading
+
+
+def stop_on_signal() -> threading.Event:
+    """An event that SIGINT, SIGTERM or a closed terminal sets."""
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # Honours nohup.
+            # From a thread, because the handler may interrupt `wait` while that holds the event's lock.
+            signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+    return stop

@@ -1,0 +1,158 @@
+"""Settings come from the environment; docs/running.md lists the variables."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+
+from connect_site import home
+from connect_site.errors import SetupError
+from connect_site.runtime import postgres
+from connect_site.workspaces.navigation import SIDEBAR
+
+
+def _number(variable: str, default: int, *, most: int) -> int:
+    value = os.environ.get(variable) or str(default)
+    if not (value.isdecimal() and 1 <= int(value) <= most):
+        raise SetupError(f"{variable} must be a whole number from 1 to {most}, not {value!r}.")
+    return int(value)
+
+
+def _database() -> dict[str, Any]:
+    if postgres.is_embedded():
+        return postgres.connection_settings()
+    if not os.environ["DATABASE_URL"].startswith(("postgres://", "postgresql://")):
+        raise SetupError("DATABASE_URL must look like postgres://user:password@host:5432/name.")
+    try:
+        return dict(dj_database_url.parse(os.environ["DATABASE_URL"]))
+    except ValueError as error:
+        raise SetupError(f"DATABASE_URL cannot be read. {error}") from None
+
+
+CONNECT_HOST = os.environ.get("CONNECT_HOST") or "127.0.0.1"
+CONNECT_PORT = _number("CONNECT_PORT", 8000, most=65535)
+CONNECT_LLM_URL = os.environ.get("CONNECT_LLM_URL", "")
+CONNECT_LLM_MODEL = os.environ.get("CONNECT_LLM_MODEL", "")
+CONNECT_LLM_KEY = os.environ.get("CONNECT_LLM_KEY", "")
+# A draft makes three calls at most (write, repair, second opinion), which must fit in a task's time-out.
+CONNECT_LLM_TIMEOUT = _number("CONNECT_LLM_TIMEOUT", 60, most=3600)
+CONNECT_TASK_TIMEOUT = 3 * CONNECT_LLM_TIMEOUT + 120
+CONNECT_SWEEPS = ["assistant.tasks.sweep", "autonomy.outbox.sweep"]
+
+SECRET_KEY = home.secret("signing-key")
+CONNECT_ENCRYPTION_KEY = home.secret("encryption-key")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("CONNECT_ALLOWED_HOSTS", "").split(",")]
+
+DATABASES = {"default": {**_database(), "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "unfold.apps.BasicAppConfig",
+    "connect_site.workspaces.apps.AdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "django_q",
+    "connect_site.workspaces.apps.WorkspacesConfig",
+    "connect_site.ai",
+    "connect_site.runtime",
+    "mail",
+    "knowledge",
+    "memory",
+    "autonomy",
+    "assistant",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "connect_site.workspaces.scoping.WorkspaceMiddleware",
+]
+
+_PACKAGE = Path(__file__).parent
+ROOT_URLCONF = "connect_site.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the templates inside this package; a checkout has them beside it.
+        "DIRS": [_PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_PACKAGE / "static"]
+SERVESTATIC_USE_FINDERS = True
+
+AUTH_USER_MODEL = "workspaces.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "/"
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+DATETIME_FORMAT = "j M Y, H:i"
+
+Q_CLUSTER = {
+    "name": "connect",
+    "orm": "default",
+    "broker_class": "connect_site.runtime.broker.NotifyingBroker",
+    "workers": _number("CONNECT_WORKERS", 4, most=256),
+    "timeout": CONNECT_TASK_TIMEOUT,
+    "retry": 2 * CONNECT_TASK_TIMEOUT + 60,  # Any less and a task that waited for a worker runs twice.
+    "queue_limit": 1,
+    "ack_failures": True,
+    "catch_up": False,
+    "scheduler": False,
+    "save_limit": -1,
+    "log_level": "WARNING",
+}
+
+UNFOLD = {
+    "SITE_TITLE": "Connect",
+    "SITE_HEADER": "Connect",
+    "SITE_SUBHEADER": lambda request: getattr(request.workspace, "name", ""),
+    "SITE_SYMBOL": "forum",
+    "SITE_URL": None,
+    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/connect/icon.svg"}],
+    "STYLES": ["/static/connect/connect.css"],
+    "SIDEBAR": {"show_search": False, "navigation": SIDEBAR},
+    "COLORS": {
+        "primary": {
+            "50": "#eff6ff", "100": "#dbeafe", "200": "#bfdbfe", "300": "#93c5fd", "400": "#60a5fa",
+            "500": "#60a5fa", "600": "#1d4ed8", "700": "#1e40af", "800": "#1e3a8a", "900": "#172f6e",
+            "950": "#172554",
+        }
+    },
+}  # fmt: skip
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,126 @@
+import uuid
+import zoneinfo
+from typing import Any, ClassVar, Self
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils import timezone
+
+
+class UserManager(BaseUserManager["User"]):
+    def create_user(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(email=email.lower(), **fields)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def create_superuser(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        return self.create_user(email, password, is_operator=True, **fields)
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").lower())
+
+
+class User(AbstractBaseUser):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    email = models.EmailField(unique=True)
+    name = models.CharField(max_length=200, blank=True)
+    is_active = models.BooleanField(default=True)
+    is_operator = models.BooleanField(default=False, help_text="May create workspaces and enter any of them.")
+
+    objects: ClassVar[UserManager] = UserManager()
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+
+    def __str__(self) -> str:
+        return self.name or self.email
+
+    def get_short_name(self) -> str:
+        return str(self)
+
+    get_full_name = get_short_name
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in zoneinfo.available_timezones():
+        raise ValidationError(f"{name} is not a time zone. Use a name such as Europe/London.")
+
+
+class Workspace(models.Model):
+    class Kind(models.TextChoices):
+        REAL = "real"
+        DEMO = "demo"
+        THROWAWAY = "throwaway"  # A rehearsal's, deleted when it ends.
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    name = models.CharField("business name", max_length=200)
+    slug = models.SlugField("short name", unique=True)
+    time_zone = models.CharField(max_length=64, default="UTC", validators=[validate_time_zone])
+    kind = models.CharField(max_length=16, choices=Kind, default=Kind.REAL, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def zone(self) -> zoneinfo.ZoneInfo:
+        return zoneinfo.ZoneInfo(self.time_zone)
+
+
+class Owned(models.Model):
+    """A row that belongs to one workspace."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", editable=False)
+    created_at = models.DateTimeField("created", default=timezone.now, editable=False)
+
+    objects: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def within(cls, workspace: Workspace) -> models.QuerySet[Self]:
+        """Where every page, command and task starts from."""
+        return cls.objects.filter(workspace=workspace)
+
+
+class Settings(Owned):
+    """A row of which each workspace has exactly one."""
+
+    class Meta:
+        abstract = True
+        constraints = [models.UniqueConstraint(fields=["workspace"], name="one_%(class)s_a_workspace")]
+
+    def __str__(self) -> str:
+        return str(self._meta.verbose_name).capitalize()
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> Self:
+        return cls.objects.get_or_create(workspace=workspace)[0]
+
+
+class Role(models.TextChoices):
+    STAFF = "staff"
+    MANAGER = "manager"
+
+
+class Membership(Owned):
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=16, choices=Role, default=Role.STAFF)
+
+    class Meta:
+        verbose_name = "member"
+        constraints = [models.UniqueConstraint(fields=["workspace", "user"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+
+class OperatorVisit(Owned):
+    """An operator entered a workspace of which they are not a member."""
+
+    operator = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Visit by {self.operator}"

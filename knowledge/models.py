@@ -1,0 +1,130 @@
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVector, SearchVectorField
+from django.db import models
+from django.urls import reverse
+from pgvector.django import VectorField
+
+from connect_site.workspaces.models import Owned, User
+from knowledge.derivation.statement import Shape
+from mail.models import Message
+
+
+class Source(Owned):
+    class Kind(models.TextChoices):
+        TEXT = "text", "Typed text"
+        ANSWER = "answer", "Question and answer"
+        FILE = "file"
+
+    kind = models.CharField(max_length=16, choices=Kind, default=Kind.TEXT, editable=False)
+    title = models.CharField(max_length=500)
+    file_name = models.CharField(max_length=500, blank=True, editable=False)
+    text = models.TextField()
+    internal = models.BooleanField(default=False, help_text="For staff only. It never reaches a customer.")
+    prices_may_be_quoted = models.BooleanField(
+        default=False, help_text="Lets an automatic reply state the amounts that this Source publishes."
+    )
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:knowledge_source_change", args=[self.pk])
+
+
+class Fact(Owned):
+    source = models.ForeignKey(Source, models.CASCADE, related_name="facts")
+    heading = models.TextField(blank=True)  # What the text is about: the headings above it.
+    text = models.TextField()
+    derived_text = models.TextField(blank=True)  # Before any correction; empty when staff added the Fact.
+    start = models.PositiveIntegerField(default=0)  # Its place in the Source's text.
+    end = models.PositiveIntegerField(default=0)
+    shape = models.CharField(max_length=8, choices=Shape, default=Shape.PROSE, editable=False)
+    passage = models.PositiveIntegerField(default=0, editable=False)  # Its paragraph or row; 0 for none.
+    version = models.PositiveIntegerField(default=1)
+    retired = models.BooleanField(default=False)
+    vanished = models.BooleanField(default=False, editable=False)  # Retired by a re-import, not by staff.
+    wordings = ArrayField(models.BigIntegerField(), default=list, editable=False)  # See `conflicts`.
+    embedding = VectorField()
+    embedding_model = models.CharField(max_length=200)
+    words = models.GeneratedField(
+        expression=SearchVector("heading", "text", config="english"),
+        output_field=SearchVectorField(),
+        db_persist=True,
+    )
+
+    class Meta:
+        indexes = [
+            GinIndex(fields=["words"]),
+            GinIndex(fields=["wordings"]),
+            models.Index(fields=["source", "passage"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.text
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:knowledge_fact_change", args=[self.pk])
+
+    @property
+    def statement(self) -> str:
+        """The Fact as the encoders and tracing read it."""
+        return f"{self.heading}\n{self.text}".strip()
+
+
+class FactVersion(Owned):
+    """What a Fact said at one time. Every `Fact.version` has one, and it never changes."""
+
+    fact = models.ForeignKey(Fact, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    text = models.TextField()
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["fact", "number"], name="one_version_a_number")]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Conflict(Owned):
+    """Two Facts that disagree."""
+
+    first = models.ForeignKey(Fact, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Fact, models.CASCADE, related_name="+")
+    settled = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["first", "second"], name="one_conflict_a_pair")]
+
+    def __str__(self) -> str:
+        return f"“{self.first}” against “{self.second}”"
+
+
+class Gap(Owned):
+    """A question that knowledge could not answer."""
+
+    question = models.TextField()
+    embedding = VectorField()
+    embedding_model = models.CharField(max_length=200)
+    answer = models.ForeignKey(Source, models.SET_NULL, null=True, blank=True, related_name="+")
+
+    def __str__(self) -> str:
+        return self.question
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:knowledge_gap_change", args=[self.pk])
+
+
+class Asking(Owned):
+    """One customer's wording of a gap."""
+
+    gap = models.ForeignKey(Gap, models.CASCADE, related_name="askings")
+    message = models.ForeignKey(Message, models.CASCADE, related_name="askings")
+    question = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["gap", "message"], name="one_asking_a_message")]
+
+    def __str__(self) -> str:
+        return self.question

@@ -1,0 +1,90 @@
+from django.core.validators import MaxValueValidator
+from django.db import models
+
+from connect_site.workspaces.fields import SecretField
+from connect_site.workspaces.models import Owned, Settings
+
+PORT = [MaxValueValidator(65535)]
+
+
+class Mailbox(Owned):
+    class Security(models.TextChoices):
+        TLS = "tls", "TLS"
+        STARTTLS = "starttls", "STARTTLS"
+        NONE = "none", "None (a server on this machine)"
+
+    address = models.EmailField()
+    name = models.CharField("sender name", max_length=200, blank=True, help_text="Shown as From on replies.")
+    role = models.CharField(max_length=50, default="support", help_text="Sets the voice: support, sales, billing…")
+    signature = models.TextField(blank=True)
+    agent_on = models.BooleanField(default=True, help_text="When off, every draft is held.")
+    connected = models.BooleanField(default=True, help_text="When off, no mail is fetched or sent.")
+
+    username = models.CharField(max_length=254, blank=True, help_text="Leave empty to use the address.")
+    password = SecretField(blank=True)
+    imap_host = models.CharField("IMAP server", max_length=254)
+    imap_port = models.PositiveIntegerField("IMAP port", default=993, validators=PORT)
+    imap_security = models.CharField("IMAP security", max_length=16, choices=Security, default=Security.TLS)
+    folder = models.CharField(max_length=254, default="INBOX")
+    smtp_host = models.CharField("SMTP server", max_length=254)
+    smtp_port = models.PositiveIntegerField("SMTP port", default=465, validators=PORT)
+    smtp_security = models.CharField("SMTP security", max_length=16, choices=Security, default=Security.TLS)
+
+    # The cursor. It means something only while the server keeps the same UIDVALIDITY.
+    uid_validity = models.BigIntegerField(null=True, editable=False)
+    last_uid = models.BigIntegerField(default=0, editable=False)
+    synced_at = models.DateTimeField("last sync", null=True, editable=False)
+    last_error = models.CharField(max_length=500, blank=True, editable=False)
+
+    class Meta:
+        verbose_name_plural = "mailboxes"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["workspace", "address"],
+                name="one_mailbox_an_address",
+                violation_error_message="A mailbox with this address is already connected.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.address
+
+    def clean(self) -> None:
+        self.address = self.address.lower()
+
+    @property
+    def login(self) -> str:
+        return self.username or self.address
+
+
+class Intake(Settings):
+    daily_allowance = models.PositiveIntegerField(
+        default=2000, help_text="Messages worked in a day. Further mail waits on the server; none is dropped."
+    )
+    banking_preset = models.BooleanField("drop bank notices", default=True)
+    security_preset = models.BooleanField("drop sign-in alerts and codes", default=True)
+    relays = models.TextField(
+        blank=True, help_text="Addresses or domains, one a line, whose mail is from the customer in Reply-To."
+    )
+
+    class Meta(Settings.Meta):
+        verbose_name = verbose_name_plural = "filters and allowance"
+
+
+class Exclusion(Owned):
+    class Kind(models.TextChoices):
+        DOMAIN = "domain", "Sender domain"
+        ADDRESS = "address", "Sender address"
+        KEYWORD = "keyword", "Subject keyword"
+
+    kind = models.CharField(max_length=16, choices=Kind)
+    value = models.CharField(max_length=254)
+
+    class Meta:
+        verbose_name = "privacy exclusion"
+
+    def __str__(self) -> str:
+        return self.value
+
+    def clean(self) -> None:
+        self.value = self.value.lower().lstrip("@" if self.kind == self.Kind.DOMAIN else "")
