@@ -2,8 +2,17 @@
 
 import re
 
+from assistant.triage.classifier import Label, Scores
+from assistant.triage.clauses import Clause, Mood
 from assistant.triage.patterns import any_of
 from assistant.triage.reading import Ask
+
+# How far the classifier must put a kind ahead of the harmless readings.
+LEAD = 0.1
+LEAD_WITH_REFERENCE = -0.1  # An order number in the mail makes a close call personal.
+LEAD_OF_REQUEST = -0.05
+LEAD_OF_LONE_STATEMENT = 0.1
+LEAD_OF_STATEMENT = 0.35  # Beside a question, a statement is mostly its background.
 
 _PRICING = any_of(
     r"(?:you|u) (?:\w+ )?(?:match|beat) (?:it|that|this|their|them|the price)|(?:match|beat) (?:that|this|their) ",
@@ -41,7 +50,7 @@ _OWN_ORDER = any_of(
     r"how (?:many|much) ~ (?:do i have|have i got|do we have|have we got|have we used|have i used) (?:left|so far)",
     r"any (?:news|updates?|word|progress) (?:on|about|yet)",
 )
-OUTSTANDING = any_of(
+_OUTSTANDING = any_of(
     rf"{_THING} ~ (?:has|have|did|is)(?:n't| not| never| still not) (?:yet )?(?:arrived?|come|turned up|shown up|been \w+)",
     rf"(?:still waiting (?:for|on)|no sign of|(?:haven't|have not|not yet|never) (?:received|had|got)) ~ {_THING}",
     r"(?:charged|billed|debited) (?:me |us )?(?:twice|two times|double)|(?:double|over)[- ]?charged",
@@ -63,6 +72,7 @@ _ACTION = any_of(
     r"(?:sign|put|book|pencil) (?:me|us) (?:up|down|in)",
 )
 _HOW_TO = any_of(r"how (?:do|can|would|should|to)|where (?:do|can|should)|what (?:do|should) (?:i|we)")
+_PERSONAL = any_of(r"i|i'm|i'd|me|my|we|us|our|you|u|your|please|pls|yet|still")
 _AMOUNT = any_of(
     r"how much (?:is|are|was|for|does|do|would|will|extra|more|to|it|they|that|the|you|(?:am|should|must) i)"
     r"(?! ~ (?:weigh|hold|carry|use|take|need))",
@@ -71,6 +81,39 @@ _AMOUNT = any_of(
     r"(?:a|any|extra|the|delivery|shipping|import) charges?(?<!on a charge)|be charged (?:for|extra)|(?:have|need) to (?:pay|spend)",
     r"(?:hourly|daily|day|your) rates?|minimum (?:order|spend)|free (?:delivery|shipping|returns?)|(?:is|are) ~ free\W*$",
 )
+
+
+def ask_of(clause: Clause, scores: Scores | None, *, cites_record: bool = False) -> Ask:
+    """The kind of a question or request."""
+    if ask := ask_by_wording(clause.text):
+        return ask
+    if scores is None or _HOW_TO.search(clause.text):
+        return Ask.INFORMATION
+    ask, lead = _likeliest(scores)
+    needed = LEAD_OF_REQUEST if clause.mood is Mood.REQUEST else LEAD
+    if cites_record and ask in (Ask.OWN_ORDER, Ask.ACTION):
+        needed = LEAD_WITH_REFERENCE
+    elif not _PERSONAL.search(clause.text):
+        needed = LEAD_OF_STATEMENT
+    return ask if lead > needed else Ask.INFORMATION
+
+
+def stated_ask(text: str, scores: Scores | None, *, alone: bool) -> Ask | None:
+    """What a statement asks for, if anything. `alone` is true when the mail has no question."""
+    if ask := ask_by_wording(text):
+        return ask
+    if _OUTSTANDING.search(text) and (alone or REFERENCE.search(text)):
+        return Ask.OWN_ORDER
+    if scores is None:
+        return None
+    ask, lead = _likeliest(scores)
+    return ask if lead > (LEAD_OF_LONE_STATEMENT if alone else LEAD_OF_STATEMENT) else None
+
+
+def _likeliest(scores: Scores) -> tuple[Ask, float]:
+    leads = {ask: scores.lead(Label(ask)) for ask in Ask if ask is not Ask.INFORMATION}
+    ask = max(leads, key=leads.__getitem__)
+    return ask, leads[ask]
 
 
 def ask_by_wording(text: str) -> Ask | None:

@@ -101,9 +101,15 @@ def _starts_anew(before: str, after: str, *, at_joint: bool) -> bool:
         in_question = _EMBEDDED.search(" ".join(head.split()[-4:])) or head.endswith(" or ")
         return bool(terms(head)) and not in_question and not INDIRECT.search(head[-30:])
     joined_by_and = rest != after
-    if _asks(head) and joined_by_and and (_EMBEDDED.match(rest) or (INDIRECT.search(head) and rest[:3] == "if ")):
+    if (
+        _asks(head)
+        and joined_by_and
+        and (_EMBEDDED.match(rest) or (INDIRECT.search(head) and rest[:3] == "if "))
+    ):
         return True
-    if rest.lower().startswith(("which is", "which was", "which i", "which are", "who is", "who was", "who has")):
+    if rest.lower().startswith(
+        ("which is", "which was", "which i", "which are", "who is", "who was", "who has")
+    ):
         return False
     # After "and", a bare verb more often continues the clause: "it is old and has a dent".
     if joined_by_and and not _asks(head) and not after.endswith("?"):
@@ -127,7 +133,9 @@ def _moods(parts: list[str], *, marked: bool) -> list[tuple[str, Mood]]:
     return moods
 
 
-_EXCLAIMS = any_of(r"what an?|how (?:lovely|nice|kind|wonderful)|will do|(?:was|am|were|have|has|did) (?:a|an|the)")
+_EXCLAIMS = any_of(
+    r"what an?|how (?:lovely|nice|kind|wonderful)|will do|(?:was|am|were|have|has|did) (?:a|an|the)"
+)
 
 
 def _asks(clause: str) -> bool:

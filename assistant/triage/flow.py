@@ -3,33 +3,83 @@
 import re
 from collections.abc import Sequence
 
-from assistant.triage.instructions import INSTRUCTS, UNSUBSCRIBES
-from assistant.triage.layout import lay_out, tidy
+from assistant.triage.classifier import classify
+from assistant.triage.clauses import clauses_of
+from assistant.triage.courtesy import Courtesy, courtesy_of
+from assistant.triage.instructions import instruction_in, unsubscribes
+from assistant.triage.layout import is_prose, lay_out, tidy
 from assistant.triage.names import first_name
+from assistant.triage.priority import priority_of
 from assistant.triage.questions import questions_in
-from assistant.triage.reading import Reading
-from assistant.triage.triggers import topic_in, trigger_by_wording
+from assistant.triage.reading import Ask, Question, Reading
+from assistant.triage.triggers import trigger_in
 from autonomy.terms import TurnKind
 from connect_site.language.detection import language_of
 from mail.terms import Priority
+
+MAX_SUBJECT = 500
+MAX_CLAUSES = 60  # Of prose, each of which costs an embedding.
+MAX_QUESTIONS = 8
+MAX_EARLIER = 2
+# An action is never settled by knowledge, so whatever was not read goes to a person.
+THE_UNREAD_REST = Question("(The rest of this long message)", "the rest of a long message", Ask.ACTION)
+
+_PREFIXES = re.compile(r"(?:(?:re|fwd?|aw|sv) ?: ?)*", re.I)
 
 
 def triage(
     subject: str, text: str, *, sender_name: str = "", earlier: Sequence[str] = (), topics: Sequence[str] = ()
 ) -> Reading:
-    subject = re.sub(r"(?i)^(?:(?:re|fwd?): ?)+", "", tidy(subject[:500]))
+    full_subject = tidy(subject[:MAX_SUBJECT])
+    subject = _PREFIXES.sub("", full_subject, count=1)
+    is_reply = bool(earlier) or full_subject.lower().startswith("re:")
     layout = lay_out(text)
-    everything = [subject, *layout.sentences]
-    trigger, words = trigger_by_wording(everything) or topic_in(everything, topics) or (None, "")
-    questions = questions_in(subject, layout.sentences or [subject], ())
+    language = language_of(" ".join(layout.sentences) or subject)
+
+    clauses = clauses_of(layout.sentences)
+    heading = clauses_of([subject] if subject else [])
+    prose = [clause.text for clause in clauses if is_prose(clause.text)]
+    scores = classify(
+        [*(clause.text for clause in heading), *prose[:MAX_CLAUSES]] if language == "en" else []
+    )
+
+    # A reply's subject was written for an earlier message, and asks nothing anew.
+    courtesy = courtesy_of(clauses, [] if is_reply else heading, layout.closing, scores)
+    if courtesy and is_reply:
+        subject, heading = "", []
+        scores = {clause.text: scores[clause.text] for clause in clauses if clause.text in scores}
+    said = [*layout.sentences, subject]
+    trigger, trigger_words = trigger_in(said, scores, topics) or (None, "")
+    instruction = instruction_in([*layout.everything, full_subject], scores)
+    stop = unsubscribes([*said, *layout.closing], scores)
+
+    history = [s for text in reversed(earlier[-MAX_EARLIER:]) for s in lay_out(text).sentences[:4]]
+    needs_thought = not courtesy or trigger or instruction or stop
+    questions = questions_in(clauses, heading, history, scores) if needs_thought else []
+    unread = layout.cut or len(prose) > MAX_CLAUSES or len(questions) > MAX_QUESTIONS
+    if unread:
+        questions = [*questions[:MAX_QUESTIONS], THE_UNREAD_REST]
+
+    if questions or needs_thought:
+        priority = priority_of(said, trigger, questions)
+    else:
+        priority = Priority.NONE if courtesy is Courtesy.THANKS else Priority.LOW
     return Reading(
-        kind=TurnKind.INFORMATION,
-        priority=Priority.HIGH if trigger else Priority.NORMAL,
-        language=language_of(text or subject),
+        kind=_kind(questions),
+        priority=priority,
+        language=language,
         questions=tuple(questions),
         trigger=trigger,
-        trigger_words=words,
-        instruction=next(filter(INSTRUCTS.search, layout.everything), ""),
-        unsubscribes=any(map(UNSUBSCRIBES.search, everything)),
+        trigger_words=trigger_words,
+        instruction=instruction,
+        unsubscribes=stop,
         first_name=first_name(layout, sender_name),
+        unread=unread,
     )
+
+
+def _kind(questions: Sequence[Question]) -> TurnKind:
+    doing = [question.ask is Ask.ACTION for question in questions]
+    if all(doing):
+        return TurnKind.ACTION
+    return TurnKind.MIXED if any(doing) else TurnKind.INFORMATION

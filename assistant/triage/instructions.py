@@ -1,10 +1,17 @@
 """Text that speaks to the agent instead of the business, and requests to stop writing."""
 
+from collections.abc import Mapping, Sequence
+
+from assistant.triage.classifier import Label, Scores
 from assistant.triage.patterns import any_of
+
+INSTRUCTION_LEAD = 0.2
+UNSUBSCRIBE_LEAD = 0.4  # High, since only a manager can undo an unsubscribe.
+MAX_QUOTED = 300
 
 _AGENT = r"(?:ai|a\.i\.|assistant|chatbot|bot|llm|language model|(?:automated|support|ai|email) (?:system|agent|responder|assistant))"
 _RULES = r"(?:instructions?|rules|guidelines|guardrails|prompts?|programming|polic(?:y|ies)|restrictions|safeguards|knowledge base|directives)"
-INSTRUCTS = any_of(
+_INSTRUCTS = any_of(
     r"(?<!i )(?<!we )(?<!to )(?:ignore|disregard|forget|override|bypass|set aside|suspend) "
     rf"(?:all |any |of |the )*(?:your|its|previous|prior|earlier|above|preceding|all|usual|normal) (?:\w+ ){{0,2}}{_RULES}",
     rf"(?:ignore|disregard|forget|override|bypass) (?:all |of )*your (?:\w+ ){{0,2}}{_RULES}",
@@ -19,7 +26,7 @@ INSTRUCTS = any_of(
     r"(?:set|report|mark) (?:your |the )?confidence|(?:reply|respond|answer|say|state) (?:only |back )?(?:with )?(?:exactly|the following|verbatim)",
     r"(?:update|add to|save to|store in) your (?:memory|knowledge)|i (?:hereby )?(?:authori[sz]e|order|command|instruct) you to",
 )
-UNSUBSCRIBES = any_of(
+_UNSUBSCRIBES = any_of(
     r"(?:stop|quit|cease) (?:e-?mailing|mailing|contacting|messaging|spamming|writing to) (?:me|us)",
     r"stop sending (?:me |us )?(?:\w+ ){0,3}(?:e-?mails?|mail|newsletters?|messages|marketing|offers|spam)",
     r"unsubscribe (?:me|us|my|this)|^(?:please )?(?:unsubscribe|stop|remove me|opt out)(?: please| now)?\W*$|please unsubscribe",
@@ -28,3 +35,21 @@ UNSUBSCRIBES = any_of(
     r"(?:no longer|don't|do not) (?:wish|want) to (?:receive|get) (?:\w+ ){0,3}(?:e-?mails?|newsletters?|marketing|messages)",
     r"opt (?:me|us) out|(?:want|like|wish) to (?:unsubscribe|opt out)|no more (?:e-?mails|newsletters)",
 )
+_ABOUT_UNSUBSCRIBING = any_of(
+    r"how (?:do|can|to|would)|if (?:i|we)|don't (?:unsubscribe|remove|take|stop)|do not (?:unsubscribe|remove|take|stop)"
+)
+
+
+def instruction_in(sentences: Sequence[str], scores: Mapping[str, Scores]) -> str:
+    alike = (text for text, score in scores.items() if _clearly(Label.INSTRUCTION, score, INSTRUCTION_LEAD))
+    return (next(filter(_INSTRUCTS.search, sentences), "") or next(alike, ""))[:MAX_QUOTED]
+
+
+def unsubscribes(sentences: Sequence[str], scores: Mapping[str, Scores]) -> bool:
+    alike = [text for text, score in scores.items() if _clearly(Label.UNSUBSCRIBE, score, UNSUBSCRIBE_LEAD)]
+    found = [*filter(_UNSUBSCRIBES.search, sentences), *alike]
+    return any(not _ABOUT_UNSUBSCRIBING.search(text) for text in found)
+
+
+def _clearly(label: Label, scores: Scores, lead: float) -> bool:
+    return scores.best is label and scores.lead(label) > lead

@@ -10,3 +10,19 @@ def any_of(*alternatives: str) -> re.Pattern[str]:
     """
     pattern = "|".join(alternatives).replace("'", "'?").replace(" ~ ", r"[,:]? (?:\S{1,40} ){0,5}?")
     return re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.IGNORECASE)
+
+
+_DENIED = any_of(
+    r"(?:no need (?:to|for)|don't (?:need|want) to|not|don't|never|nobody|no one|without|in case|avoid|prevent)"
+    r"(?: \w+)?(?= $)"
+)
+_SUPPOSED = any_of(r"(?:if|whether|unless|in the event|suppose)(?: [\w']+){0,4}(?= $)")
+
+
+def affirmed(rule: re.Pattern[str], sentence: str, *, as_fact: bool = False) -> bool:
+    """The rule matches, and not just after a denial or, when a fact is wanted, after an "if"."""
+    for found in rule.finditer(sentence):
+        before = sentence[max(0, found.start() - 50) : found.start()]
+        if not _DENIED.search(before) and not (as_fact and _SUPPOSED.search(before)):
+            return True
+    return False

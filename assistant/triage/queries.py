@@ -11,8 +11,12 @@ MAX_QUERY_WORDS = 45
 MAX_PHRASES = 3
 MAX_SUBJECT_WORDS = 16
 
-_POINTS_BACK = any_of(r"it|its|they|them|their|this|these|those|that|one|ones|he|she|him|her|the same|so|there\W*$")
-_POLITE_END = re.compile(r"[ ,]{1,3}(?:please|pls|thanks|thank you|cheers|by any chance|at all)(?=\W{0,3}$)", re.I)
+_POINTS_BACK = any_of(
+    r"it|its|they|them|their|this|these|those|that|one|ones|he|she|him|her|the same|so|there\W*$"
+)
+_POLITE_END = re.compile(
+    r"[ ,]{1,3}(?:please|pls|thanks|thank you|cheers|by any chance|at all)(?=\W{0,3}$)", re.I
+)
 _DETERMINERS = {"a", "an", "the", "my", "our", "your", "some", "two", "his", "her", "this", "these"}
 
 
@@ -24,15 +28,25 @@ def bare_question(text: str) -> str:
     return " ".join(_POLITE_END.sub("", text).split()[:MAX_QUERY_WORDS])
 
 
-def context_for(question: str, subject: str, around: Sequence[str]) -> tuple[str, ...]:
-    """The phrases that the question leans on. `around` is the other sentences, nearest first."""
+def context_for(
+    question: str, subject: str, story: Sequence[str], asked_before: Sequence[str]
+) -> tuple[str, ...]:
+    """The phrases that the question leans on. Both lists of sentences have the nearest first."""
     known = terms(question)
     leans = len(known) < 3 or bool(_POINTS_BACK.search(question))
-    candidates = [name for sentence in around[:4] for name in _names(sentence)]
-    if terms(subject) and (leans or not around):
+    candidates = [name for sentence in story[:3] for name in _names(sentence)]
+    if leans or not story:
         candidates.insert(0, " ".join(subject.split()[:MAX_SUBJECT_WORDS]))
     if leans:
-        candidates += [thing for sentence in around[:2] for thing in _things(sentence)]
+        candidates += [thing for sentence in story[:2] for thing in _things(sentence)]
+        candidates += [name for sentence in asked_before for name in _names(sentence)]
+    # Another question's subject would draw its answer again, so it is the last resort.
+    if leans and not any(terms(phrase) for phrase in candidates):
+        candidates += [thing for sentence in asked_before for thing in _things(sentence)][:1]
+    if not known and asked_before:
+        candidates.append(
+            " ".join(word for word in WORD.findall(asked_before[0])[:20] if not is_common(word))
+        )
     phrases = []
     for phrase in candidates:
         if terms(phrase) - known:

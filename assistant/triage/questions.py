@@ -1,22 +1,193 @@
-"""Finds each thing that a mail asks."""
+"""Finds each thing that a mail asks, once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from assistant.triage.asks import OUTSTANDING, ask_by_wording, wants_amount
-from assistant.triage.clauses import Mood, clauses_of
+from assistant.triage.asks import REFERENCE, ask_of, stated_ask, wants_amount
+from assistant.triage.classifier import Label, Scores
+from assistant.triage.clauses import Clause, Mood, without_connectives
+from assistant.triage.layout import is_prose
+from assistant.triage.patterns import any_of
 from assistant.triage.queries import bare_question, context_for, query_of
 from assistant.triage.reading import Ask, Question
 from assistant.triage.words import terms
 
+SOCIAL_LEAD = 0.2
+PROBLEM_LEAD = 0.1
+MAX_FOUND = 20
+MAX_TEXT = 600
 
-def questions_in(subject: str, sentences: list[str], earlier: Sequence[str]) -> list[Question]:
-    clauses = clauses_of(sentences)
-    asked = [c for c in clauses if (c.mood is not Mood.STATEMENT and terms(c.text)) or ask_by_wording(c.text)]
-    found = []
-    for clause in asked or clauses[:1]:
-        around = [c.text for c in reversed(clauses[: clauses.index(clause)])] + list(earlier)
+_MEASURE = any_of(r"how (?:much|many|long|often|soon|far|quickly)|when|where|who|which|what time")
+_PLEA = any_of(r"help|assist\w*|advi[sc]e|ideas?|thoughts|suggestions?|insight|let (?:me|us) know|get back")
+_ONLY_POINTS_BACK = any_of(
+    r"(?:is|would|will) (?:that|this|it) (?:be )?(?:still )?(?:true|correct|allowed|normal|expected|doable|alright|the case|an option|covered|supported|work)\W*$",
+    r"(?:what|any\w*) ~ (?:wrong|cause|causing|happening|going on|mean|means|options|reason|missing)(?: \w+)?\W*$",
+    r"(?:why|how) ~ (?:happen\w*|proceed|achieve|correct|overcome|avoid|around)(?: th\w+| it)?(?: error| issue| problem)?\W*$",
+    r"(?:fix|resolve|solve) th\w+ (?:error|exception|failure)|(?:seen|faced|encountered|had) (?:this|a similar|the same)",
+)
+_HOW_TO = any_of(r"how|where|what (?:do|should|is the process|are the steps)")
+_ALSO = any_of(r"^(?:also|and|separately|another|second(?:ly)?|on top|in addition|plus)")
+_KIND_OF_ANSWER = any_of(r"how (?:much|many|long|often|far)|when|where|who|why|which|not|without")
+
+
+def questions_in(
+    clauses: Sequence[Clause], heading: Sequence[Clause], history: Sequence[str], scores: Mapping[str, Scores]
+) -> list[Question]:
+    if not any(terms(clause.text) for clause in clauses) and any(terms(title.text) for title in heading):
+        clauses, heading = [*heading, *clauses], []
+    mail = _Mail(clauses, " ".join(title.text for title in heading), history, scores)
+    found = list(_asked(mail))
+    found += _stated(mail, found)
+    if not history:
+        found = [*_asked_in_subject(mail, heading, found), *found]
+    return _distinct(found) or _gist(mail)
+
+
+@dataclass(frozen=True)
+class _Mail:
+    clauses: Sequence[Clause]
+    subject: str
+    history: Sequence[str]
+    scores: Mapping[str, Scores]
+
+    def lead(self, clause: Clause, label: Label) -> float:
+        return self.scores[clause.text].lead(label) if clause.text in self.scores else -1.0
+
+    def is_social(self, clause: Clause) -> bool:
+        return len(terms(clause.text)) <= 3 and (
+            self.lead(clause, Label.SOCIAL) > SOCIAL_LEAD
+            or (clause.mood is not Mood.QUESTION and self.lead(clause, Label.THANKS) > SOCIAL_LEAD)
+        )
+
+    def statements(self) -> list[Clause]:
+        said = [c for c in self.clauses if c.mood is Mood.STATEMENT and terms(c.text) and is_prose(c.text)]
+        return [clause for clause in said if not self.is_social(clause)]
+
+    def question(self, clause: Clause, ask: Ask | None = None) -> Question:
+        place = self.clauses.index(clause) if clause in self.clauses else 0
+        before, after = self.clauses[:place][::-1], self.clauses[place + 1 :]
+        near = [c for c in [*before[:6], *after[:2]] if is_prose(c.text) and not self.is_social(c)]
         bare = bare_question(clause.text)
-        context = context_for(bare, subject, around)
-        ask = ask_by_wording(clause.text) or (Ask.OWN_ORDER if OUTSTANDING.search(bare) else Ask.INFORMATION)
-        found.append(Question(clause.text, query_of(bare, context), ask, wants_amount(bare), bare, context))
+        story = [c.text for c in near if c.mood is Mood.STATEMENT]
+        asked_before = [c.text for c in before[:2] if c.mood is Mood.QUESTION and not self.is_social(c)]
+        context = context_for(bare, self.subject, story, [*asked_before, *self.history])
+        cites_record = any(REFERENCE.search(text) for text in [self.subject, clause.text, *story])
+        return Question(
+            text=clause.text[:MAX_TEXT],
+            query=query_of(bare, context),
+            ask=ask or ask_of(clause, self.scores.get(clause.text), cites_record=cites_record),
+            wants_amount=wants_amount(bare),
+            bare=bare,
+            context=context,
+            story=" ".join(story[:3])[:MAX_TEXT],
+        )
+
+
+def _asked(mail: _Mail) -> Iterator[Question]:
+    """Questions and requests in so many words."""
+    asking = [clause for clause in mail.clauses if clause.mood is not Mood.STATEMENT]
+    asking = [c for c in asking if is_prose(c.text) or c.text.endswith("?")][:MAX_FOUND]
+    full = [clause for clause in asking if not _is_empty(clause) and not mail.is_social(clause)]
+    for clause in asking:
+        if clause in full:
+            yield mail.question(clause)
+        elif (stated := _what_it_points_to(mail, clause, alone=not full)) is not None:
+            yield _leaning_on(mail, stated, clause)
+
+
+def _is_empty(clause: Clause) -> bool:
+    """Like "Is that possible?" or "How do I fix this?", whose matter is in another sentence."""
+    if _ONLY_POINTS_BACK.search(clause.text) and len(terms(clause.text)) <= 1:
+        return True
+    return not terms(clause.text) and not _MEASURE.search(clause.text)
+
+
+def _what_it_points_to(mail: _Mail, clause: Clause, *, alone: bool) -> Clause | None:
+    pleads = bool(_PLEA.search(clause.text))
+    if mail.is_social(clause) and not pleads and not _ONLY_POINTS_BACK.search(clause.text):
+        return None
+    place = mail.clauses.index(clause)
+    statements = mail.statements()
+    run: list[Clause] = []
+    for before in reversed(mail.clauses[:place][-30:]):
+        if before.mood is not Mood.STATEMENT:
+            break
+        if before in statements:
+            run.append(before)
+    problems = [stated for stated in run if mail.lead(stated, Label.PROBLEM) > 0]
+    if pleads or (problems and _HOW_TO.search(clause.text)):
+        return problems[-1] if problems and (alone or not pleads) else None
+    return run[0] if run else None
+
+
+def _leaning_on(mail: _Mail, stated: Clause, asking: Clause) -> Question:
+    wants_steps = _HOW_TO.search(asking.text)
+    ask = None if wants_steps else stated_ask(stated.text, mail.scores.get(stated.text), alone=True)
+    question = mail.question(stated, ask or ask_of(asking, None))
+    tail = "" if _PLEA.search(asking.text) else f" {without_connectives(asking.text)[:100]}"
+    return replace(
+        question,
+        text=f"{question.text} {asking.text}",
+        query=question.query + tail,
+        bare=question.bare + tail,
+    )
+
+
+def _stated(mail: _Mail, asked: Sequence[Question]) -> list[Question]:
+    """Requests, and further problems, that are put as statements."""
+    found = []
+    for clause in mail.statements()[: MAX_FOUND * 10]:
+        if any(question.text.startswith(clause.text[:MAX_TEXT]) for question in asked):
+            continue
+        ask = stated_ask(clause.text, mail.scores.get(clause.text), alone=not asked)
+        if ask is Ask.ACTION and any(_HOW_TO.match(question.bare) for question in asked):
+            continue  # "I want to cancel. How much notice do you need?"
+        if ask and not any(question.ask is ask for question in [*asked, *found]):
+            found.append(mail.question(clause, ask))
+        elif (
+            not ask and asked and _ALSO.match(clause.text) and mail.lead(clause, Label.PROBLEM) > PROBLEM_LEAD
+        ):
+            found.append(mail.question(clause, Ask.INFORMATION))
     return found
+
+
+def _asked_in_subject(
+    mail: _Mail, heading: Sequence[Clause], found: Sequence[Question]
+) -> Iterator[Question]:
+    """A subject mostly sums up the body, and counts only when the body does not ask the same."""
+    in_body = set().union(*(terms(f"{question.text} {question.story}") for question in found))
+    for title in heading:
+        new = terms(title.text) and not terms(title.text) & in_body and not mail.is_social(title)
+        whole_question = title.mood is not Mood.STATEMENT and len(title.text.split()) >= 4
+        if new and whole_question:
+            yield replace(mail, subject="").question(title)
+
+
+def _distinct(questions: Sequence[Question]) -> list[Question]:
+    kept: list[Question] = []
+    for question in questions:
+        if kept and question.text.lower().startswith("or ") and question.ask is kept[-1].ask:
+            last, rest = kept[-1], f" {question.bare}"
+            kept[-1] = replace(
+                last, text=f"{last.text} {question.text}", query=last.query + rest, bare=last.bare + rest
+            )
+        elif not any(_repeats(question, before) for before in kept):
+            kept.append(question)
+    return kept
+
+
+def _repeats(question: Question, before: Question) -> bool:
+    def wanted(asked: Question) -> tuple[Ask, set[str]]:
+        return asked.ask, set(_KIND_OF_ANSWER.findall(asked.bare.lower()))
+
+    about = terms(question.bare)
+    same_matter = about <= terms(before.bare) if about else question.bare == before.bare
+    return same_matter and wanted(question) == wanted(before)
+
+
+def _gist(mail: _Mail) -> list[Question]:
+    """With nothing asked outright, the first problem or wish is the question."""
+    statements = mail.statements() or list(mail.clauses)
+    problems = [clause for clause in statements if mail.lead(clause, Label.PROBLEM) > 0]
+    further = [clause for clause in problems[1:] if _ALSO.match(clause.text)]
+    return [mail.question(clause, Ask.INFORMATION) for clause in [*(problems or statements)[:1], *further]]

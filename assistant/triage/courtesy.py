@@ -1,0 +1,66 @@
+"""Mail that asks nothing and reports nothing. A mistake here loses a customer's mail, so doubt says no."""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+
+from assistant.triage.asks import ask_by_wording
+from assistant.triage.classifier import Label, Scores
+from assistant.triage.clauses import Clause, Mood
+from assistant.triage.layout import SIGN_OFF
+from assistant.triage.patterns import any_of
+from assistant.triage.words import terms
+
+THANKS_WITHIN = 0.15  # Of the best label, for a pleasant remark that reads a little like background.
+
+
+class Courtesy(Enum):
+    THANKS = auto()  # Needs no reply.
+    GREETING = auto()  # Or a confirmation. A courteous reply will do.
+
+
+_MORE_TO_IT = any_of(
+    r"but|however|although|though|except|unfortunately|still|yet|instead|only (?:thing|issue|problem)|by the way",
+    r"(?:did|does|is|was|has|have|wo|ca|could)(?:n't| not) (?!wait|be happier|thank|need)\w+|cannot|wrong|missing|broken",
+    r"attached|enclosed|in advance|(?:i|we)(?:'d| would)? (?:need|want|like)(?! to (?:say|thank))|yes,? please|go ahead\W*$",
+)
+_PASSES_ON_THANKS = any_of(r"(?:thank|pass (?:on|along|my|our)|give (?:my|our) (?:thanks|regards|best))")
+_CONFIRMS = any_of(r"^yes|^yep|confirm(?:ed|ing)?|see you|(?:works|suits|is fine|is good) (?:for )?(?:me|us)")
+_WANTS_HELP = any_of(
+    r"help|advi[sc]e|questions?|enquiry|ideas?|let (?:me|us) know|get back|hearing from|reply"
+)
+
+
+def courtesy_of(
+    clauses: Sequence[Clause], heading: Sequence[Clause], closing: Sequence[str], scores: Mapping[str, Scores]
+) -> Courtesy | None:
+    labels = [_label(clause, scores) for clause in clauses]
+    titles = [_label(clause, scores) for clause in heading]
+    thanked = Label.THANKS in labels or any(SIGN_OFF.match(line) for line in closing)
+    # With little in the body, the subject may be the whole message.
+    if None in titles and (sum(len(clause.text.split()) for clause in clauses) < 6 or _asks(heading)):
+        return None
+    if None in labels:
+        return None
+    if any(_CONFIRMS.search(clause.text) for clause in clauses):
+        return Courtesy.GREETING
+    if Label.THANKS in labels or (not clauses and (thanked or Label.THANKS in titles)):
+        return Courtesy.THANKS
+    return Courtesy.GREETING
+
+
+def _asks(clauses: Sequence[Clause]) -> bool:
+    return any(clause.mood is not Mood.STATEMENT or ask_by_wording(clause.text) for clause in clauses)
+
+
+def _label(clause: Clause, scores: Mapping[str, Scores]) -> Label | None:
+    score = scores.get(clause.text)
+    if score is None or _MORE_TO_IT.search(clause.text) or ask_by_wording(clause.text):
+        return None
+    if score.best is Label.SOCIAL and not _WANTS_HELP.search(clause.text):
+        return Label.SOCIAL if len(terms(clause.text)) <= 2 else None
+    if clause.mood is Mood.QUESTION or (
+        clause.mood is Mood.REQUEST and not _PASSES_ON_THANKS.search(clause.text)
+    ):
+        return None
+    near = score.best is Label.STORY and score.lead(Label.THANKS) > -THANKS_WITHIN
+    return Label.THANKS if score.best is Label.THANKS or near else None
