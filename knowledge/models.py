@@ -93,6 +93,7 @@ class Conflict(Owned):
     first = models.ForeignKey(Fact, models.CASCADE, related_name="+")
     second = models.ForeignKey(Fact, models.CASCADE, related_name="+")
     settled = models.BooleanField(default=False)
+    settled_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", editable=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["first", "second"], name="one_conflict_a_pair")]

@@ -1,0 +1,79 @@
+"""From the best Fact to a whole answer: its conditions, its exceptions, and the rest of what was asked."""
+
+import re
+from collections.abc import Sequence
+
+from assistant.grounding.inquiries import Inquiry
+from assistant.grounding.signals import Candidate
+from connect_site.language.terms import terms
+from knowledge.derivation.statement import Shape
+from knowledge.models import Fact
+
+SHORT_PASSAGE = 420  # Characters. Its author meant a paragraph this short to be read together.
+LONGEST_ANSWER = 800
+CLOSE_SECOND = 0.75  # Of the best match.
+
+_RESTRICTS = re.compile(
+    r"\b(?:only|must|unless|except\w*|exclu\w+|cannot|can't|not|never|provided|as long as|subject to|needs?|"
+    r"requires?|if)\b",
+    re.I,
+)
+_EXCEPTS = re.compile(r"\b(?:only if|applies only|only applies|unless|except\w*|exclu\w+|not apply)\b", re.I)
+
+
+def answer_from(inquiry: Inquiry, rated: Sequence[tuple[float, Candidate]]) -> tuple[Fact, ...]:
+    """The best Fact comes first."""
+    (match, best), *others = rated
+    answer = _with_conditions(inquiry, best.fact)
+    answer += [fact for fact in inquiry.facts if fact not in answer and _is_exception(fact, best.fact)][:1]
+    for second_match, second in others:
+        if (
+            second_match >= match * CLOSE_SECOND
+            and second.fact not in answer
+            and _may_join(second.fact, best.fact)
+        ):
+            more = [fact for fact in _with_conditions(inquiry, second.fact) if fact not in answer]
+            if _length([*answer, *more]) <= LONGEST_ANSWER:
+                answer += more
+            break
+    return tuple(dict.fromkeys([best.fact, *answer]))
+
+
+def _with_conditions(inquiry: Inquiry, best: Fact) -> list[Fact]:
+    passage = inquiry.passage(best)
+    if best.shape == Shape.ROW:
+        columns = set(terms(inquiry.question.text)) - set(terms(best.text))
+        return [fact for fact in passage if fact == best or columns & set(terms(fact.text))]
+    if best.shape != Shape.PROSE:
+        return [best]
+    if _length(passage) <= SHORT_PASSAGE:
+        return passage
+    place = passage.index(best)
+    kept = [best]
+    for distance in (1, -1, 2, 3):
+        if 0 <= place + distance < len(passage):
+            fact = passage[place + distance]
+            qualifies = _RESTRICTS.search(fact.text) and (distance == 1 or _shared(fact, best))
+            if _length([*kept, fact]) <= (LONGEST_ANSWER if qualifies else SHORT_PASSAGE):
+                kept.append(fact)
+    return sorted(kept, key=passage.index)
+
+
+def _is_exception(fact: Fact, rule: Fact) -> bool:
+    """An exception that a later paragraph of the same section makes."""
+    same_section = (fact.source_id, fact.heading) == (rule.source_id, rule.heading)
+    return same_section and bool(_EXCEPTS.search(fact.text)) and _shared(fact, rule) >= 3
+
+
+def _may_join(second: Fact, best: Fact) -> bool:
+    """A Fact that says much the same of another product or place would only confuse."""
+    fewest = min(len(set(terms(second.text))), len(set(terms(best.text))))
+    return _shared(second, best) < fewest * 0.6
+
+
+def _shared(first: Fact, second: Fact) -> int:
+    return len(set(terms(first.text)) & set(terms(second.text)))
+
+
+def _length(facts: Sequence[Fact]) -> int:
+    return sum(len(fact.text) + 1 for fact in facts)

@@ -1,0 +1,105 @@
+"""What the form of a question says about its answer."""
+
+import re
+
+from connect_site.language.terms import STOP_WORDS, words
+
+_N = r"(?:\d|\b(?:an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty)\b)"
+_DURATION = (
+    rf"{_N}[ -]?(?:[a-z]+ )?(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|night|week|fortnight|month|year)s?\b"
+    r"|\b(?:same|next|following)[ -](?:\w+ )?day|lifetime|overnight|immediately|straight away|indefinitely"
+)
+_MOMENT = (
+    r"\d ?[ap]\.?m\b|\d:\d\d|\b(?:noon|midday|midnight|morning|evening|"
+    r"(?:mon|tues|wednes|thurs|fri|satur|sun|week)days?|weekends?|"
+    r"january|february|march|april|june|july|august|september|october|november|december)\b|\d may\b"
+)
+_LENGTH = (
+    r"\d ?(?:[mck]?m\b|(?:centi|milli|kilo)?met(?:re|er)|inch|in\b|ft\b|feet|foot|mile|yard|[\"”]|x ?\d)"
+)
+_WEIGHT = r"\d ?(?:k?g\b|kilo|gram|lbs?\b|pound|oz\b|ounce|ton|stone)"
+_MONEY = (
+    r"[£$€¥]|\d ?(?:%|p\b|dollars|euros|pounds|[a-z]{2}d\b|eur|gbp)|\bfree\b|no (?:\w+ )?(?:charge|cost|fee)"
+)
+
+# The first row whose question pattern fits decides what an answer must hold.
+_KINDS = tuple(
+    (re.compile(asks), re.compile(holds))
+    for asks, holds in (
+        (r"how heavy|\bweigh\b|(?:what|max\w*).{0,20}weight|how many (?:kilo|kg|gram|pound|lb)", _WEIGHT),
+        (
+            r"how (?:wide|tall|high|deep|thick)|dimensions|what.{0,25}(?:height|width|length|diameter)",
+            _LENGTH,
+        ),
+        (
+            r"how much (?:notice|warning|time)|how many (?:\w+ )?(?:minute|hour|day|week|month|year)",
+            _DURATION,
+        ),
+        (
+            r"how (?:long|quickly|soon|fast)|(?:lead|waiting|turnaround) time",
+            f"{_DURATION}|{_MOMENT}|{_LENGTH}",
+        ),
+        (r"what time|(?:what|which) (?:days?|hours|date)|opening (?:hours|times)", f"{_MOMENT}|{_DURATION}"),
+        (
+            r"how much (?:is|are|for|do you charge)|how much.{0,40}cost|what.{0,20}(?:price|cost|fee)\b",
+            _MONEY,
+        ),
+        (
+            r"how old|\bage limit|(?:minimum|what) age|old enough",
+            r"\bage[ds]?\b|years old|(?:under|over)[ -]\d",
+        ),
+        (
+            r"how (?:many|far|big|large)|what.{0,15}(?:minimum|maximum|smallest|largest|limit)",
+            r"\d|\bno\b|" + _N,
+        ),
+    )
+)
+_OPEN = re.compile(r"\b(?:what|whats|which|who|where|why|how)\b|(?:^|, |and )when\b")
+_FOCUS = re.compile(
+    r"\b(?:(?:what|whats|which)(?:'s| is| are)?(?: (?:kind|sort|type) of)?|how (?:many|much)|(?:is|are) there|"
+    r"(?:do|does|can|could|will|would) (?:you|it|they)(?: \w+ly| also| still)? "
+    r"(?:have|offer|sell|stock|do|provide|accept|take|include|come with|support|run)|tell me)"
+    r"(?: (?:the|an?|any|your|my|some))? "
+)
+_VAGUE = {
+    "way",
+    "anything",
+    "anywhere",
+    "time",
+    "thing",
+    "happens",
+    "need",
+    "chance",
+    "possible",
+    "usual",
+    "best",
+}
+
+
+def fits_kind(question: str, passage: str) -> bool | None:
+    """Whether the passage holds the kind of answer asked for, such as a weight. None if any may do."""
+    question = question.lower()
+    wanted = next((holds for asks, holds in _KINDS if asks.search(question)), None)
+    return bool(wanted.search(passage.lower())) if wanted else None
+
+
+def is_yes_or_no(question: str) -> bool:
+    return not _OPEN.search(question.lower())
+
+
+def focus(question: str) -> list[str]:
+    """The thing asked about: "thread count" in "What thread count are the sheets?"."""
+    question = question.lower().replace("’", "'")
+    found: list[str] = []
+    if opening := _FOCUS.search(question):
+        for word in words(re.split(r"[,.;:?]", question[opening.end() :])[0])[:3]:
+            if word in STOP_WORDS:
+                break
+            found.append(word)
+    return [word for word in found if word not in _VAGUE]
+
+
+def names(question: str) -> list[str]:
+    """Products, places and codes, as far as capitals and digits show them."""
+    found = re.findall(r"(?<=[\w,] )[A-Z][\w-]++(?: \d++\b)?|\b[A-Za-z]++\d\w*+", question)
+    return [word for word in words(" ".join(found)) if word not in STOP_WORDS]

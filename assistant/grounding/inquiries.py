@@ -1,0 +1,56 @@
+"""Everything that judging a question needs from the database."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from assistant.triage.reading import Question
+from connect_site.ai.encoders import embed
+from connect_site.workspaces.models import Workspace
+from knowledge.models import Fact
+from knowledge.search import passages_of, retrieve, searchable
+
+_STORY = 1000  # Characters of the mail round a question that count as its context.
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    question: Question
+    story: str  # The subject and the mail round the question.
+    query_vector: Any
+    story_vector: Any
+    facts: Sequence[Fact]
+    rarity: dict[str, float]
+    neighbours: Sequence[Fact]
+
+    def passage(self, fact: Fact) -> list[Fact]:
+        """The Fact with the rest of its paragraph or table row."""
+        place = (fact.source_id, fact.passage)
+        return [other for other in self.neighbours if (other.source_id, other.passage) == place] or [fact]
+
+
+def inquiries(workspace: Workspace, questions: Sequence[Question], subject: str, text: str) -> list[Inquiry]:
+    scope = searchable(workspace)
+    found = []
+    for question in questions:
+        story = _story(question, questions, subject, text)
+        vectors = embed([question.query, story])
+        retrieved = retrieve(scope, question.query, vectors)
+        neighbours = passages_of(scope, retrieved.facts)
+        found.append(
+            Inquiry(question, story, vectors[0], vectors[1], retrieved.facts, retrieved.rarity, neighbours)
+        )
+    return found
+
+
+def _story(question: Question, questions: Sequence[Question], subject: str, text: str) -> str:
+    """The other questions are left out, or their answers would seem to fit this one."""
+    text = " ".join(text.split())
+    for other in questions:
+        if question.text not in other.text:
+            text = text.replace(other.text, "")
+    place = text.find(question.text)
+    if place < 0:
+        return f"{subject}\n{text[:_STORY]}\n{question.query}".strip()
+    end = place + len(question.text)
+    return f"{subject}\n{text[max(0, end - _STORY * 3 // 4) : end + _STORY // 4]}".strip()

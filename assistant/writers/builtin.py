@@ -1,0 +1,78 @@
+"""The writer that needs no chat model: it sets the Facts that answer each question in a short mail."""
+
+from collections.abc import Iterator, Sequence
+
+from assistant.grounding import Finding
+from assistant.triage.reading import Ask
+from assistant.writers.quoting import Quote, paragraphs, quotes
+from assistant.writers.written import NO_ANSWER_YET, Brief, Written
+from autonomy.terms import TurnKind
+from knowledge.models import Fact
+
+WRITER = "built-in"
+GREETING_CONFIDENCE = 0.95
+LONGEST_BODY = 1100  # Characters, which leaves room for the greeting, the signature and the notice.
+
+# The greeting with a name, the greeting without, and the opening courtesy.
+_TONES = {
+    "formal": ("Dear {},", "Dear customer,", "Thank you for your message."),
+    "friendly": ("Hi {},", "Hi there,", "Thanks for getting in touch!"),
+    "brief": ("Hi {},", "Hi,", ""),
+}
+_USUAL_TONE = ("Hello {},", "Hello,", "Thank you for getting in touch.")
+
+
+def write(brief: Brief) -> Written:
+    named, unnamed, courtesy = _TONES.get(brief.tone.lower(), _USUAL_TONE)
+    greeting = named.format(brief.reading.first_name) if brief.reading.first_name else unnamed
+    findings, kind = brief.grounding.findings, brief.reading.kind
+    if not findings and kind == TurnKind.ACTION:
+        return Written(WRITER, f"{greeting}\n\nThank you for your message.", (), GREETING_CONFIDENCE, kind)
+
+    answers = _answers(findings)
+    body = list(_body(answers)) or [NO_ANSWER_YET]
+    text = "\n\n".join(filter(None, [greeting, courtesy, *body]))
+    if brief.max_words and len(text.split()) > brief.max_words:
+        text = "\n\n".join([greeting, *body])
+    return Written(
+        writer=WRITER,
+        text=text,
+        facts=tuple(dict.fromkeys(quote.fact for answer in answers for quote in answer)),
+        confidence=brief.grounding.match or 0.0,
+        kind=kind,
+        unanswered=tuple(
+            finding.question.text
+            for finding, answer in zip(findings, answers, strict=True)
+            if not (answer and finding.answered)
+        ),
+    )
+
+
+def _answers(findings: Sequence[Finding]) -> list[list[Quote]]:
+    """What to quote for each question. One whose answer does not fit is left open, not cut short."""
+    wants_amount = any(finding.question.wants_amount for finding in findings)
+    answers: list[list[Quote]] = []
+    for finding in findings:
+        # General policy does not settle a request or a question about the customer's own order.
+        facts = finding.answer if finding.question.ask == Ask.INFORMATION else ()
+        options = (quotes(some, wants_amount=wants_amount) for some in (facts, _best_section(facts)))
+        fitting = (o for o in options if not answers or len("".join(_body([*answers, o]))) <= LONGEST_BODY)
+        answers.append(next(fitting, []))
+    return answers
+
+
+def _best_section(facts: Sequence[Fact]) -> list[Fact]:
+    return [
+        fact for fact in facts if (fact.source_id, fact.heading) == (facts[0].source_id, facts[0].heading)
+    ]
+
+
+def _body(answers: Sequence[Sequence[Quote]]) -> Iterator[str]:
+    said: set[str] = set()
+    for answer in answers:
+        if answer:
+            yield from paragraphs([quote for quote in answer if quote.text not in said])
+            said.update(quote.text for quote in answer)
+        elif NO_ANSWER_YET not in said:
+            yield NO_ANSWER_YET
+            said.add(NO_ANSWER_YET)

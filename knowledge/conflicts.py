@@ -1,0 +1,128 @@
+"""Facts that say the same of one subject with another figure. False alarms hold mail, so we flag few."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from connect_site.errors import Refused
+from connect_site.language.figures import Figure, Kind
+from connect_site.language.sentences import split_sentences
+from connect_site.language.terms import terms
+from connect_site.workspaces.models import User
+from knowledge.derivation import HEADING_SEPARATOR
+from knowledge.derivation.statement import Shape
+from knowledge.models import Conflict, Fact
+from knowledge.storing import lock_knowledge, withdraw
+from knowledge.wording import Claim, claims
+
+_NO_SUBJECT = frozenset(
+    terms(
+        "policy policies faq frequently asked questions answers help guide information info terms conditions "
+        "general notes page customer support centre center old new current updated latest rules summary copy"
+    )
+)
+
+
+def disagreeing(facts: Iterable[Fact]) -> list[Conflict]:
+    """The open conflicts that touch these Facts."""
+    return list(
+        _touching(facts).filter(settled=False).select_related("first", "second").order_by("created_at")
+    )
+
+
+@transaction.atomic
+def settle(conflict: Conflict, *, keep: Fact | None, by: User | None) -> None:
+    """Retires the Fact that is not kept. With none to keep, both are right."""
+    if keep is not None and keep.pk not in (conflict.first_id, conflict.second_id):
+        raise Refused("Keep one of the two Facts that disagree, or both.")
+    lock_knowledge(conflict.workspace_id)
+    if not Conflict.objects.filter(pk=conflict.pk, settled=False).update(settled=True, settled_by=by):
+        raise Refused("These Facts no longer disagree: someone has settled or changed them.")
+    conflict.settled, conflict.settled_by = True, by
+    if keep is not None:
+        withdraw(conflict.second if keep.pk == conflict.first_id else conflict.first, by=by)
+
+
+def review(changed: Sequence[Fact]) -> None:
+    """Flags and clears the conflicts of Facts that came or changed, whatever was settled before."""
+    _touching(changed).delete()
+    live = [fact for fact in changed if fact.wordings and not fact.retired]
+    if not live:
+        return
+    workspace_id = live[0].workspace_id
+    alike = Fact.objects.filter(
+        workspace_id=workspace_id,
+        retired=False,
+        wordings__overlap=[w for fact in live for w in fact.wordings],
+    )
+    pairs = set(_pairs(live, alike.defer("embedding", "words")))
+    Conflict.objects.bulk_create(
+        Conflict(workspace_id=workspace_id, first_id=a, second_id=b) for a, b in pairs
+    )
+
+
+def _touching(facts: Iterable[Fact]) -> QuerySet[Conflict]:
+    ids = [fact.pk for fact in facts]
+    return Conflict.objects.filter(Q(first__in=ids) | Q(second__in=ids))
+
+
+def _pairs(changed: Sequence[Fact], stored: Iterable[Fact]) -> Iterator[tuple[UUID, UUID]]:
+    by_wording = defaultdict(list)
+    for fact in stored:
+        for wording in fact.wordings:
+            by_wording[wording].append(fact)
+    for fact in changed:
+        for claim in claims(fact.text):
+            for other in by_wording[claim.fingerprint]:
+                if other != fact and _same_subject(fact, other, claim) and _contradicts(other, claim):
+                    yield min(fact.pk, other.pk), max(fact.pk, other.pk)
+
+
+def _same_subject(first: Fact, second: Fact, claim: Claim) -> bool:
+    if first.source_id == second.source_id:
+        # An author who repeats a wording with another figure is listing cases.
+        if first.text == first.derived_text and second.text == second.derived_text:
+            return False
+        if first.shape == second.shape == Shape.ROW:
+            return False
+    ours, theirs = (_subject(fact, claim) for fact in (first, second))
+    if ours == theirs:
+        return True
+    # "Returns > Changed your mind?" is about the same as "FAQ", but "Delivery > France" is not.
+    wider, narrower = (ours, second) if ours < theirs else (theirs, first)
+    return (ours < theirs or theirs < ours) and not _names(narrower) - wider - claim.terms - _NO_SUBJECT
+
+
+def _subject(fact: Fact, claim: Claim) -> set[str]:
+    """What the headings and the sentences before it say that the claim is about."""
+    opening = fact.text[: fact.text.find(claim.sentence)]
+    return set(terms(f"{fact.heading} {opening}")) - claim.terms - _NO_SUBJECT
+
+
+def _names(fact: Fact) -> set[str]:
+    found = []
+    for part in (*fact.heading.split(HEADING_SEPARATOR), *split_sentences(fact.text)):
+        words = part.split()
+        found += words if len(words) <= 2 else [word for word in words[1:] if not word.islower()]
+    return set(terms(" ".join(found)))
+
+
+def _contradicts(fact: Fact, claim: Claim) -> bool:
+    return any(
+        o.fingerprint == claim.fingerprint and _differ(o.figures, claim.figures) for o in claims(fact.text)
+    )
+
+
+def _differ(ours: Sequence[Figure], theirs: Sequence[Figure]) -> bool:
+    """Where two figures change, as in "5 kg costs £4" and "10 kg costs £7", the first is another case."""
+    if len(ours) != len(theirs):
+        return False
+    changed = [(a, b) for a, b in zip(ours, theirs, strict=True) if a.measure != b.measure]
+    return len({a.start for a, _ in changed}) == 1 and all(_comparable(a, b) for a, b in changed)
+
+
+def _comparable(ours: Figure, theirs: Figure) -> bool:
+    return ours.kind is theirs.kind is Kind.TIME or ours.measure[1] == theirs.measure[1]

@@ -1,0 +1,115 @@
+"""Hybrid search: nearest vectors and rarest shared words, fused by rank, then reranked."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from typing import Any
+from uuid import UUID
+
+from django.contrib.postgres.search import SearchQuery
+from django.db.models import Case, Count, F, Func, IntegerField, Prefetch, Q, QuerySet, Value, When
+from pgvector.django import MaxInnerProduct
+
+from connect_site.ai.encoders import EMBEDDING_MODEL, embed, rerank
+from connect_site.language.terms import content_words, stem
+from connect_site.workspaces.models import Workspace
+from knowledge.models import Fact, Source
+
+CANDIDATES = 20
+_EACH_WAY = 40
+_MOST_WORDS = 32
+_LONGEST_WORD = 60
+_RANK_DAMPING = 10  # Lower than the customary 60, so that the top of either list is sure of a place.
+
+
+@dataclass(frozen=True)
+class Hit:
+    fact: Fact
+    score: float  # The reranker's logit.
+
+
+@dataclass(frozen=True)
+class Retrieved:
+    facts: list[Fact]
+    rarity: dict[str, float]  # For each term of the query: 0 if every Fact has it, 1 if none does.
+
+
+def search(workspace: Workspace, query: str, *, internal: bool = False, limit: int = 8) -> list[Hit]:
+    if not query.strip():
+        return []
+    facts = retrieve(searchable(workspace, internal=internal), query, embed([query])).facts
+    return ranked(query, facts)[:limit]
+
+
+def searchable(workspace: Workspace, *, internal: bool = False) -> QuerySet[Fact]:
+    facts = Fact.within(workspace).filter(retired=False)
+    return facts if internal else facts.filter(source__internal=False)
+
+
+def retrieve(scope: QuerySet[Fact], query: str, vectors: Iterable[Any]) -> Retrieved:
+    """The database's half of a search. It calls no model."""
+    words = {stem(word): word for word in content_words(query) if len(word) <= _LONGEST_WORD}
+    queries = {term: SearchQuery(words[term], config="english") for term in list(words)[:_MOST_WORDS]}
+    rarity = _rarity(scope, queries)
+    rankings = [_by_words(scope, queries, rarity), *(_by_meaning(scope, vector) for vector in vectors)]
+    best = _fused(rankings)[:CANDIDATES]
+    facts = _loaded(scope).in_bulk(best)
+    return Retrieved([facts[pk] for pk in best if pk in facts], rarity)
+
+
+def ranked(query: str, facts: Sequence[Fact]) -> list[Hit]:
+    """The model's half of a search. It runs no SQL."""
+    scores = rerank(query, [fact.statement for fact in facts])
+    return sorted(map(Hit, facts, scores), key=lambda hit: -hit.score)
+
+
+def passages_of(scope: QuerySet[Fact], facts: Iterable[Fact]) -> list[Fact]:
+    """Every Fact that shares a paragraph or a table row with one of these, in reading order."""
+    places = {(fact.source_id, fact.passage) for fact in facts if fact.passage}
+    if not places:
+        return []
+    near = reduce(or_, (Q(source_id=source, passage=passage) for source, passage in places))
+    return list(_loaded(scope).filter(near).order_by("start", "created_at"))
+
+
+def _loaded(scope: QuerySet[Fact]) -> QuerySet[Fact]:
+    # A Source's text can be megabytes, and a join would fetch it once for each Fact.
+    return scope.defer("words").prefetch_related(Prefetch("source", Source.objects.defer("text")))
+
+
+def _rarity(scope: QuerySet[Fact], queries: dict[str, SearchQuery]) -> dict[str, float]:
+    if not queries:
+        return {}
+    counts = {f"n{i}": Count("pk", filter=Q(words=query)) for i, query in enumerate(queries.values())}
+    found = scope.filter(words=reduce(or_, queries.values())).aggregate(**counts)
+    total = math.log(scope.count() + 2)
+    return {term: 1 - math.log(found[name] + 1) / total for term, name in zip(queries, counts, strict=True)}
+
+
+def _by_words(scope: QuerySet[Fact], queries: dict[str, SearchQuery], rarity: dict[str, float]) -> list[UUID]:
+    """Postgres's own ranking does not know which words are rare, so the weights are ours."""
+    if not queries:
+        return []
+    shared = (Case(When(words=query, then=rarity[term]), default=0.0) for term, query in queries.items())
+    length = Func(F("words"), function="length", output_field=IntegerField())
+    score = sum(shared, Value(0.0)) / (length + 40)  # Length counts a little against a Fact, as in BM25.
+    matching = scope.filter(words=reduce(or_, queries.values())).alias(score=score)
+    return list(matching.order_by("-score", "created_at").values_list("pk", flat=True)[:_EACH_WAY])
+
+
+def _by_meaning(scope: QuerySet[Fact], vector: Any) -> list[UUID]:
+    comparable = scope.filter(embedding_model=EMBEDDING_MODEL)
+    return list(
+        comparable.order_by(MaxInnerProduct("embedding", vector)).values_list("pk", flat=True)[:_EACH_WAY]
+    )
+
+
+def _fused(rankings: Iterable[Sequence[UUID]]) -> list[UUID]:
+    scores: dict[UUID, float] = defaultdict(float)
+    for ranking in rankings:
+        for rank, pk in enumerate(ranking):
+            scores[pk] += 1 / (_RANK_DAMPING + rank)
+    return sorted(scores, key=lambda pk: -scores[pk])
