@@ -7,9 +7,16 @@ from mail.filters.case import Case
 from mail.filters.rules import Drop
 
 _DAEMON = re.compile(r"<?(?:mailer.?daemon|mail.?daemon)\b", re.I)
+_LIST_SERVER = re.compile(r"-(?:admin|owner|request|bounces)@|^owner-")
+_OUR_BUSINESS = re.compile(r"\b(?:deliver|order|parcel|booking|appointment|refund|collect|cancel)", re.I)
+_REFUSED = re.compile(
+    r"(?:message|mail|post)(?: \S+){0,4} (?:(?:could not|cannot|was not|couldn't) (?:be )?(?:delivered|posted|sent)|"
+    r"(?:was|has been) (?:rejected|blocked)|awaits moderator)|undeliverable|\b5\.\d\.\d\b|"
+    r"not (?:a member|allowed to post|subscribed)|(?:mail|message) loop|duplicated? message"
+)
 _AUTO_REPLY_HEADERS = ("x-autoreply", "x-autorespond", "x-autoresponder", "x-auto-reply", "x-vacation")
 _AUTO_REPLY_SUBJECT = re.compile(
-    r"\W{0,2}(?:auto(?:matic|mated)?[ -]?(?:reply|response|responder)|auto|out of (?:the )?office(?: auto ?reply| reply)?|"
+    r"\W{0,2}(?:auto(?:matic|mated)?[ -]?(?:reply|response|responder)|(?-i:AUTO)|out of (?:the )?office(?: auto ?reply| reply)?|"
     r"automatische? (?:antwort|antwoord)|abwesenheitsnotiz|abwesend|réponse automatique|respuesta automática|"
     r"resposta automática|risposta automatica|automatiskt? svar|autosvar|automatická odpověď|odpowiedź automatyczna|"
     r"автоответ|автоматический ответ|自动回复|自動回覆|自動応答|自動返信)\s?(?:[:：\])]|re:)",
@@ -53,9 +60,21 @@ def machine(case: Case) -> Drop | None:
         return Drop("machine", "A notice from a mail server")
     if letter.header("content-type").lower().startswith("multipart/report"):
         return Drop("machine", "A read receipt or delivery report")
+    if _is_refusal(case):
+        return Drop("machine", "A mail server or list refused a mail")
     if _marked_as_auto_reply(case) or (not case.passed_on and _worded_as_auto_reply(case)):
         return Drop("machine", "An automatic reply")
     return None
+
+
+def _is_refusal(case: Case) -> bool:
+    """A bounce in no known form, which names no recipient that could be suppressed."""
+    letter = case.letter
+    # RFC 5321 keeps the empty return path for mail that must never be answered.
+    from_server = letter.header("return-path") == "<>" or _LIST_SERVER.search(letter.sender.address)
+    return bool(from_server and _REFUSED.search(case.words)) and not (
+        case.passed_on or voice.states_a_need(case)
+    )
 
 
 def _marked_as_auto_reply(case: Case) -> bool:
@@ -72,11 +91,11 @@ def _marked_as_auto_reply(case: Case) -> bool:
 
 
 def _worded_as_auto_reply(case: Case) -> bool:
-    if "?" in case.text and voice.states_a_need(case):
+    if voice.asks(case) and voice.states_a_need(case):
         return False
     if _AUTO_REPLY_SUBJECT.match(case.letter.subject):
         return True
-    if "?" in case.text or voice.states_a_need(case):
+    if voice.asks(case) or voice.states_a_need(case):
         return False
     words = case.words
     if _SAYS_AUTOMATIC.search(words) or (
@@ -88,4 +107,5 @@ def _worded_as_auto_reply(case: Case) -> bool:
         + bool(_AWAY_SUBJECT.search(case.letter.subject))
         + voice.is_generated(case)
     )
-    return bool(_AWAY.search(words)) and signs >= 2
+    # Someone who is away and says what to do with their delivery is writing to us.
+    return bool(_AWAY.search(words)) and signs >= 2 and not _OUR_BUSINESS.search(case.text)

@@ -11,8 +11,9 @@ _FORM_SENDER = re.compile(
     r"(?<![a-z])(?:(?:web|contact)?.?forms?|submissions?|wordpress|website|www-data)(?![a-z])"
 )
 _FORM_WORDS = re.compile(
-    r"contact (?:form|us|request)|(?:web|enquiry|inquiry) ?form|form (?:submission|entry|response)|kontaktformular|"
-    r"new (?:customer )?(?:message|submission|enquiry|inquiry)|submitted (?:a|your|the) form|"
+    r"contact (?:form|request)|(?:web|enquiry|inquiry) ?form|form (?:submission|entry|response)|kontaktformular|"
+    r"new (?:customer message|submission|enquiry|inquiry)|submitted (?:a|your|the) form|"
+    r"(?:message|question|enquiry|inquiry) from (?:a |your )?(?:buyer|customer|guest|visitor|(?:web)?site)|"
     r"^\W{0,3}(?:message|comments?|enquiry|inquiry|question)\W{0,2}:",
     re.I | re.M,
 )
@@ -33,6 +34,10 @@ def origin(letter: Letter, rules: Rules) -> Origin:
     if original and _is_colleague(letter.sender, rules) and not _is_ours(original, rules):
         return Origin(original, forwarded=True)
     return Origin(letter.sender)
+
+
+def reads_like_a_form(letter: Letter) -> bool:
+    return bool(_FORM_WORDS.search(f"{letter.sender.name}\n{letter.subject}\n{letter.text[:2000]}"))
 
 
 def _behind_relay(letter: Letter, rules: Rules) -> Address | None:
@@ -61,7 +66,7 @@ def _is_form(letter: Letter, customer: Address, rules: Rules) -> bool:
     sender = letter.sender
     if _FORM_SENDER.search(sender.address.partition("@")[0]):
         return True
-    worded = bool(_FORM_WORDS.search(f"{sender.name}\n{letter.subject}\n{letter.text[:2000]}"))
+    worded = reads_like_a_form(letter)
     if not is_automatic(sender):
         return worded and (is_role(sender) or _is_colleague(sender, rules))
     campaign = "list-unsubscribe" in letter.headers or is_role(customer)

@@ -4,7 +4,9 @@ import re
 
 from mail.filters import voice
 from mail.filters.case import Case
+from mail.filters.relays import reads_like_a_form
 from mail.filters.rules import Drop
+from mail.filters.senders import domain_of
 
 _CODE = re.compile(
     r"(?<![\w#£$€])(?:\d{3}[ -]\d{3}|(?=[A-Z-]{0,9}\d)[A-Z\d]{1,5}-[A-Z\d]{3,8}|(?=[A-Za-z]{0,9}\d)[A-Za-z\d]{4,10})(?!\w)"
@@ -12,7 +14,7 @@ _CODE = re.compile(
 _ABOUT_A_CODE = re.compile(
     r"\b(?:(?:verification|security|confirmation|sign.?in|log.?in|authentication|access|one.?time|single.use|2fa|"
     r"two.(?:factor|step)) (?:code|pin|password)|passcode|otp\b|(?:enter|use|type) (?:this|the following|the) code|"
-    r"is your (?:\S+ ){0,2}code|your (?:\S+ )?code is|to (?:finish|complete) (?:sign|log)|bestätigungscode|"
+    r"is your (?:\S+ ){0,2}code|your (?:\S+ )?code(?: is|:)|to (?:finish|complete) (?:sign|log)|bestätigungscode|"
     r"code de vérification|código de verificaci)"
 )
 _ACCOUNT_EVENT = re.compile(
@@ -30,13 +32,14 @@ _WARNING = re.compile(
     r"(?:secure|lock) your account"
 )
 _BANK = re.compile(
-    r"bank|banco|banque|credit.?union|building.?society|sparkasse|(?<![a-z])(?:paypal|stripe|wise|revolut|monzo|"
+    r"(?<!food)(?<!food )bank(?:ing)?(?![a-z])|(?<![a-z])bank(?!s)|banco|banque|credit.?union|building.?society|sparkasse|(?<![a-z])(?:paypal|stripe|wise|revolut|monzo|"
     r"hsbc|barclay\w*|natwest|lloyds|santander|chase|citi|wellsfargo|capitalone|amex|americanexpress)(?![a-z])"
 )
 _BANK_NOTICE = re.compile(
     r"\b(?:statement (?:is|for)|(?:account|card) ending|(?:online|mobile|business) banking|(?:available|low|account|current) balance|"
     r"interest rate|overdra\w+|direct debit|standing order|payout|deposits?\b|(?:wire|ach|bank) transfer|"
-    r"(?:checking|savings|current) account|minimum payment|member fdic|has been (?:credited|debited)|transaction)"
+    r"(?:checking|savings|current) account|minimum payment|member fdic|has been (?:credited|debited)|transaction|"
+    r"internet banking|(?:from|to|into) (?:your )?account|payment of|your (?:\w+ )?(?:card|loan|balance|statement))"
 )
 _DISPUTE = re.compile(
     r"charge.?back|\bdisput(?:ed|es? (?:was|has|is|opened|for|id))|(?:opened|filed|raised|new|payment) (?:a )?(?:dispute|claim)"
@@ -47,14 +50,10 @@ def security(case: Case) -> Drop | None:
     if case.passed_on or case.letter.report or is_dispute(case) or not _is_a_notice(case):
         return None
     body = " ".join(case.text.lower().split())
-    evidence = voice.is_from_organisation(case) or bool(_WARNING.search(body))
-    if case.rules.security_preset and evidence:
-        if _ABOUT_A_CODE.search(body) and _CODE.search(f"{case.letter.subject} {case.text}"):
-            return Drop("security", "A one-time code", private=True)
-        if _ACCOUNT_EVENT.search(body) and (
-            _WARNING.search(body) or _ACCOUNT_EVENT.search(case.letter.subject.lower())
-        ):
-            return Drop("security", "A sign-in or account security alert", private=True)
+    if case.rules.security_preset and _gives_a_code(case, body):
+        return Drop("security", "A one-time code", private=True)
+    if case.rules.security_preset and _is_account_alert(case, body):
+        return Drop("security", "A sign-in or account security alert", private=True)
     if case.rules.banking_preset and _is_bank_notice(case, body):
         return Drop("security", "A notice from a bank or payment provider", private=True)
     return None
@@ -71,17 +70,32 @@ def is_dispute(case: Case) -> bool:
 
 
 def _is_a_notice(case: Case) -> bool:
+    """Whether a service is telling its user something, rather than a person telling us."""
     if voice.is_generated(case):
-        return True
-    personal = voice.speaks_for_self(case) or voice.states_a_need(case) or voice.has_private_address(case)
-    asks = "?" in case.text and not _WARNING.search(case.words)
-    return not (personal or asks or case.in_answered_thread)
+        relays_a_person = reads_like_a_form(case.letter) or case.in_answered_thread
+        return not (relays_a_person or (voice.states_a_need(case) and not _WARNING.search(case.words)))
+    if case.in_answered_thread or case.letter.forwarded_from or voice.has_private_address(case):
+        return False
+    if voice.speaks_for_self(case) or voice.states_a_need(case) or not voice.is_about_the_reader(case):
+        return False
+    if _WARNING.search(case.words):
+        return voice.is_from_organisation(case) or not (voice.reports_trouble(case) or voice.asks(case))
+    return voice.is_from_organisation(case) and not voice.wants_something(case)
+
+
+def _gives_a_code(case: Case, body: str) -> bool:
+    return bool(_ABOUT_A_CODE.search(body) and _CODE.search(f"{case.letter.subject} {case.text}"))
+
+
+def _is_account_alert(case: Case, body: str) -> bool:
+    if _ACCOUNT_EVENT.search(body):
+        return bool(_WARNING.search(body) or _ACCOUNT_EVENT.search(case.letter.subject.lower()))
+    return bool(_WARNING.search(body) and _ACCOUNT_EVENT.search(case.words))
 
 
 def _is_bank_notice(case: Case, body: str) -> bool:
     sender = case.letter.sender
-    terms = len(set(_BANK_NOTICE.findall(body)))
-    from_bank = bool(_BANK.search(f"{sender.name.lower()} {sender.address.partition('@')[2]}"))
-    if voice.is_from_organisation(case):
-        return terms >= (1 if from_bank else 3) and (voice.is_generated(case) or "your" in body)
-    return from_bank and terms >= 2 and "your" in body
+    from_bank = _BANK.search(f"{sender.name.lower()} {domain_of(sender.address)}")
+    return voice.is_from_organisation(case) and len(set(_BANK_NOTICE.findall(body))) >= (
+        1 if from_bank else 3
+    )

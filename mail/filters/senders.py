@@ -20,7 +20,8 @@ _AUTOMATIC = re.compile(
 )
 _ROLE = re.compile(
     r"(?<![a-z])(?:info|hello|hi|team|support|help|service|sales|billing|invoices?|payments?|accounts?|security|"
-    r"orders?|shipping|marketing|jobs|careers|events|community|editor|admin|contact|customer\w*|care|rewards)(?![a-z])"
+    r"orders?|shipping|marketing|jobs|careers|events|community|editor|admin|contact|customer\w*|care|rewards|"
+    r"maintenance|status|noc|members?|membership|store|shop)(?![a-z])"
 )
 
 
@@ -56,6 +57,14 @@ def is_automatic(sender: Address) -> bool:
 
 def is_role(sender: Address) -> bool:
     return bool(_ROLE.search(_local(sender))) and not is_freemail(sender.address)
+
+
+def is_brand(sender: Address) -> bool:
+    """The name shown is the domain's own, as in "Acme Tools <x@acmetools.example>"."""
+    words = re.findall(r"[a-z0-9]+", sender.name.lower())
+    label = _organisation(sender.address)[0].replace("-", "")
+    named = bool(words) and label.startswith(words[0]) and words[0] not in _local(sender)
+    return named and len(words[0]) > 2 and not is_freemail(sender.address)
 
 
 def _local(sender: Address) -> str:

@@ -1,31 +1,53 @@
-"""Signs that a person wrote a mail to us, which count against every sign of noise."""
+"""Signs of whether a person wrote a mail to us or a program sent it."""
 
 import re
 
 from mail.filters.case import Case
-from mail.filters.senders import is_automatic, is_freemail, is_role
+from mail.filters.senders import is_automatic, is_brand, is_freemail, is_role
 
 _FIRST_PERSON = re.compile(
-    r"\b(?:i(?![./-])|my|im|ive|ich|meine?n?|je|j'ai|mon|mi|mis|tengo|meu|minha|mijn|ik)\b"
+    r"\b(?:i(?=[ '])|my|im|ive|ich|meine?n?|je|j'ai|mon|mis|tengo|meu|minha|mijn|ik)\b"
 )
+_READER = re.compile(r"\byour?\b")
 _NEED = re.compile(
-    r"\b(?:(?:can|could|may|should|do|did|will|would|am|have) i\b|(?:can|could|do|should) we\b|"
-    r"(?:can|could|would|will) (?:you|someone) (?:please|help|tell|send|check|confirm|let|explain|look|advise|quote)|"
-    r"do you (?:sell|stock|ship|offer|deliver|accept|take|do|support|charge)|please (?:help|advise|refund|cancel|remove|stop)|"
-    r"(?:i|we)(?:'ve| have| had)?(?: just| recently| already)? (?:ordered|bought|purchased|paid|tried|been charged)|"
-    r"i(?:'ve| have)?(?: just| never| still)? (?:got|received|keep|need|can't|cannot|haven't|didn't|don't|was charged)|"
-    r"(?:my|our) (?:order|parcel|package|refund|booking|purchase|invoice|delivery|card|bank|password)\b|"
-    r"(?:remove|unsubscribe|take|refund|help|charged|sent|emailing) me\b)"
+    r"\b(?:(?:can|could|may|should|do|did|will|would|am|have) i\b(?! send (?:you|over))|"
+    r"(?:can|could|do|should) we\b(?! (?:\w+ ){1,3}(?:call|chat))|"
+    r"(?:can|could|would|will) (?:you|someone|somebody) "
+    r"(?:please|help|tell|send|check|confirm|let|explain|look|advise|quote|supply|match|fix)|"
+    r"do you (?:sell|stock|ship|offer|deliver|accept|take|do|support|charge)|how much\b[^.?]{0,80}\?|"
+    r"(?:does|is|will|would) (?:the|your|this|that|it) [^.?]{0,60}"
+    r"(?:cover|include|cost|fit|come with|support|work with|available|in stock)[^.?]{0,60}\?|"
+    r"please (?:help|advise|refund|cancel|remove|stop|quote|explain|resend|hold|supply|investigate)|"
+    r"(?:i|we)(?:'ve| have| had)?(?: just| recently| already)? (?:ordered|bought|purchased|paid|tried)|"
+    r"(?:been|was|were|got) (?:charged|billed) (?:twice|again)|we (?:can't|cannot) (?:log|sign|get)|"
+    r"(?:i|we)(?:'d| would) like to (?:buy|order|return|cancel|stock|book)|"
+    r"i(?:'ve| have)?(?: just| never| still)? (?:got|received|keep|need|can't|cannot|haven't|didn't|don't)|"
+    r"(?:my|our) (?:order|parcel|package|refund|booking|purchase|invoice|card|bank|password)\b|"
+    r"(?:remove|unsubscribe|take|refund|help|charged|sent|emailing|supply|supplying) (?:me|us)\b(?! improve))"
 )
+_TROUBLE = re.compile(
+    r"(?:not|n't|never|stopped) (?:\w+ )?(?:work|arriv|load|fit|open|receiv|com(?:e|ing)|turn(?:ed)? up)|"
+    r"\b(?:broken?|damaged|faulty|refused|rejected|declined|errors?|fail(?:s|ed|ing)|wrong|missing|locked out|"
+    r"complain\w*|refund|replacement|disappoint\w+|unacceptable|overcharged)\b"
+)
+_REQUEST = re.compile(
+    r"\b(?:kindly|please (?:send|confirm|update|find|arrange|call)|we need|needed|bitte|por favor)\b"
+)
+_QUESTION = re.compile(r"\?(?![\w&])|[？؟]")  # Not the question mark of a link.
+
+
+def is_discussion_post(case: Case) -> bool:
+    """A list that takes posts adds the headers of bulk mail to what a person wrote."""
+    letter = case.letter
+    takes_posts = "@" in letter.header("list-post") or {"mailing-list", "x-beenthere"} & letter.headers.keys()
+    return bool(takes_posts) and not is_automatic(letter.sender)
 
 
 def has_bulk_headers(case: Case) -> bool:
-    """A discussion list, which takes posts, adds the same headers to what a person wrote."""
     letter = case.letter
-    if case.passed_on or "mailto:" in letter.header("list-post") or "mailing-list" in letter.headers:
-        return False
     listed = "list-unsubscribe" in letter.headers or "list-id" in letter.headers
-    return listed or letter.header("precedence").lower() in {"bulk", "list", "junk"}
+    bulk = listed or letter.header("precedence").lower() in {"bulk", "list", "junk"}
+    return bulk and not (case.passed_on or is_discussion_post(case))
 
 
 def is_generated(case: Case) -> bool:
@@ -35,16 +57,32 @@ def is_generated(case: Case) -> bool:
 
 
 def is_from_organisation(case: Case) -> bool:
-    return is_generated(case) or is_role(case.letter.sender)
+    return is_generated(case) or is_role(case.letter.sender) or is_brand(case.letter.sender)
+
+
+def has_private_address(case: Case) -> bool:
+    return is_freemail(case.letter.sender.address) and not is_automatic(case.letter.sender)
 
 
 def speaks_for_self(case: Case) -> bool:
     return bool(_FIRST_PERSON.search(case.words))
 
 
+def is_about_the_reader(case: Case) -> bool:
+    return bool(_READER.search(case.words))
+
+
 def states_a_need(case: Case) -> bool:
     return bool(_NEED.search(case.words))
 
 
-def has_private_address(case: Case) -> bool:
-    return is_freemail(case.letter.sender.address) and not is_automatic(case.letter.sender)
+def reports_trouble(case: Case) -> bool:
+    return bool(_TROUBLE.search(case.words))
+
+
+def asks(case: Case) -> bool:
+    return bool(_QUESTION.search(case.words))
+
+
+def wants_something(case: Case) -> bool:
+    return asks(case) or states_a_need(case) or reports_trouble(case) or bool(_REQUEST.search(case.words))

@@ -59,9 +59,8 @@ def _decode(data: bytes, declared: str) -> str:
             return data.decode(declared, "replace")
         return data.decode("iso2022_jp_ext" if _JAPANESE_SHIFT.search(data) else "ascii", "replace")
     # Other charsets are almost never valid UTF-8 by chance, so it outranks the label.
-    as_utf8 = data.decode("utf-8", "replace")
-    if _mostly_sound(as_utf8):
-        return as_utf8
+    if _mostly_sound(data.replace("\ufffd".encode(), b"").decode("utf-8", "replace")):
+        return data.decode("utf-8", "replace")
     if declared and not declared.startswith("utf"):
         as_declared = data.decode(declared, "replace")
         if _mostly_sound(as_declared):

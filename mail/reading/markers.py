@@ -44,6 +44,8 @@ _TIME = re.compile(r"\d:\d\d")
 _OPENING = re.compile(
     r"(?:on|am|le|el|em|il|op|den|på|w dniu|dnia|dne|vào|at|in|no dia|\w{2,4}\.?,? \d)\b|\d|在", re.I
 )
+_GMAIL_STAMP = re.compile(r"\d{4}-\d\d-\d\d \d\d?:\d\d GMT[+-]\d\d:\d\d [A-Z][^\W\d]+(?: [A-Z][^\W\d]+)*:?$")
+_YOU_WROTE = re.compile(r"On .{6,40}\d,? you wrote:")
 _NARRATOR = re.compile(r"\b(?:I|you|your|we|my|he|she|they)\b")
 _FIELDS = {
     "from": "from|von|de|da|van|från|fra|od|от|від|lähettäjä|feladó|kimden|từ|από|de la|发件人|寄件者|差出人|보낸 ?사람",
@@ -61,6 +63,7 @@ _FIELD = re.compile(
     + r")[\s*]{0,3}[:：]",
     re.I,
 )
+_RULED_TITLE = re.compile(r"\s{0,8}-{3,20}+([^-]{5,60})-{3,20}+")
 _RULE_CHARACTERS = "-_=*#—–─<>:： \t"
 
 
@@ -88,12 +91,17 @@ def attribution_length(lines: Sequence[str], *, before_quote: bool) -> int:
     for count in range(1, len(lines) + 1 if opens else 2):
         if count > 1 and lines[count - 2].rstrip().endswith(("?", "!")):
             break
-        text = " ".join(line.strip() for line in lines[:count])
-        if count > 1 and _OPENING.match(lines[count - 1]) and _is_attribution(lines[count - 1], False):
+        text = " ".join(line.strip() for line in lines[:count]).strip()
+        if count > 1 and _OPENING.match(lines[count - 1]) and _DATE.search(lines[count - 1]):
             break
         if _is_attribution(text, before_quote):
             return count
     return 0
+
+
+def may_be_attribution(line: str) -> bool:
+    """ "On 3 May you wrote:" comes from a few mail programs, and from customers who go on to ask about it."""
+    return bool(_YOU_WROTE.fullmatch(line.strip()))
 
 
 def header_block(lines: Sequence[str]) -> dict[str, str]:
@@ -117,6 +125,8 @@ def header_block(lines: Sequence[str]) -> dict[str, str]:
 def first_sender(lines: Sequence[str]) -> Address | None:
     """Who wrote the mail whose copied headers or attribution are among these lines."""
     for number, line in enumerate(lines):
+        if ruled := _RULED_TITLE.match(line):
+            line = line[ruled.end() :] or line
         field = _FIELD.match(line)
         if field and field.lastgroup == "from":
             value = line[field.end() : _LONGEST_MARKER]
@@ -131,12 +141,16 @@ def first_sender(lines: Sequence[str]) -> Address | None:
 
 
 def _announces(words: re.Pattern[str], line: str) -> bool:
-    return len(line) <= _LONGEST_MARKER and bool(words.fullmatch(line.strip(_RULE_CHARACTERS)))
+    # Yahoo and Samsung run the copied headers on after the title, in one line.
+    title = ruled[1] if (ruled := _RULED_TITLE.match(line)) else line
+    return len(title) <= _LONGEST_MARKER and bool(words.fullmatch(title.strip(_RULE_CHARACTERS)))
 
 
 def _is_attribution(text: str, before_quote: bool) -> bool:
     if len(text) > _LONGEST_MARKER:
         return False
+    if _GMAIL_STAMP.match(text):
+        return True
     ruled = text.startswith("--") and text.endswith("--")
     text = text.strip("-_* \t")
     wrote, colon = _WROTE.search(text), text.endswith((":", "："))
@@ -146,6 +160,8 @@ def _is_attribution(text: str, before_quote: bool) -> bool:
     if wrote and (colon or ruled):
         if addressed or ruled:
             return True
+        if _YOU_WROTE.fullmatch(text):
+            return before_quote
         # "On 3 May 2024 your colleague wrote:" is the customer telling a story.
         return not _NARRATOR.search(text) and bool(before_quote or (dated and _TIME.search(text)))
     if not (dated and addressed and _TIME.search(text)) or _NARRATOR.search(text):

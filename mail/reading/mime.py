@@ -17,6 +17,7 @@ MAX_PARTS = 1000
 
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _FIELD = re.compile(rb"([!-9;-~]{1,100})[ \t]{0,20}:")
+_BOUNDARY_IN_BODY = re.compile(rb"^--([!#-~]{1,200})\r?\ncontent-", re.I | re.M)
 _MEDIA_TYPE = re.compile(r"[\w.+-]{1,60}/[\w.+-]{1,120}", re.A)
 
 
@@ -96,7 +97,13 @@ class Part(Message):
 
 
 def parse(raw: bytes, *, headers_only: bool = False) -> Part:
-    return BytesParser(Part).parsebytes(raw, headersonly=headers_only)
+    top = BytesParser(Part).parsebytes(raw, headersonly=headers_only)
+    lost_boundary = top.media_type.startswith("multipart/") and not top.children
+    if lost_boundary and (boundary := _BOUNDARY_IN_BODY.search(raw)):
+        # The first Content-Type is the one that counts.
+        mended = b'Content-Type: %s; boundary="%s"\n' % (top.media_type.encode(), boundary[1])
+        return BytesParser(Part).parsebytes(mended + raw)
+    return top
 
 
 def split_head(raw: bytes) -> tuple[bytes, bytes]:

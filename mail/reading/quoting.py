@@ -9,6 +9,10 @@ from mail.reading.letter import Address
 from mail.reading.signatures import cut_signature, is_sign_off
 
 _QUOTE_MARK = re.compile(r"[ \t]{0,8}>(?![=\d$£€]|From )[ ]?")
+# Wrapping can put an address's closing bracket first on a line, where it would pass for a quote mark.
+_WRAPPED_ADDRESS = re.compile(
+    r"<\s{0,2}((?:mailto:[^<>\n]{0,80}<)?[^<>\s@]{1,80}@[^<>\s]{1,80}>??)>?\n>(?= ?\w+ ?:|:)"
+)
 _RULE = re.compile(r"\s*+[-_=*—─]{5,}+\s*+")
 _POINTS_BELOW = re.compile(
     r"\b(?:answers?|repl(?:y|ies)|responses?|comments?)\b[^.\n]{0,30}\b(?:below|in-?line|in (?:red|blue|bold|caps))\b",
@@ -16,7 +20,7 @@ _POINTS_BELOW = re.compile(
 )
 _POSTSCRIPT = re.compile(r"p\.? ?s\b", re.I)
 _HEADER_LINES = 14
-_ATTRIBUTION_LINES = 4
+_ATTRIBUTION_LINES = 5
 _ANSWERED_LINES = 4
 
 
@@ -33,7 +37,9 @@ class _Line:
 
 
 def cut_history(text: str, *, reply: bool, forward: bool) -> Written:
-    lines = [_line(line) for line in text.replace("\xa0", " ").split("\n")]
+    text = _WRAPPED_ADDRESS.sub(r"<\1>", text.replace("\xa0", " "))
+    lines = [_line(line) for line in text.split("\n")]
+    last_question = max((number for number, line in enumerate(lines) if "?" in line.text), default=-1)
     texts = [line.text for line in lines]
     own: list[_Line] = []
     number, in_history = 0, False
@@ -46,10 +52,13 @@ def cut_history(text: str, *, reply: bool, forward: bool) -> Written:
         in_history = line.quoted
         attribution = _attribution_length(lines, number)
         copied = markers.announces_original(line.text) or bool(markers.header_block(ahead))
-        if markers.announces_forward(line.text) or (forward and (copied or attribution or line.quoted)):
+        if reply and number > last_question and markers.may_be_attribution(line.text):
+            attribution = 1
+        passes_on = (copied or attribution or line.quoted) if forward else (copied and not reply)
+        if passes_on or markers.announces_forward(line.text):
             return _with_forward(own, texts[number:])
         if attribution and _quote_follows(lines, number + attribution):
-            own.append(_Line("", quoted=True))
+            own.append(_Line("", quoted=True))  # A quote that starts blank is one that had an attribution.
             number, in_history = number + attribution, True
         elif (attribution or copied) and not line.quoted:
             return _above_unmarked_history(own, texts[number:], reply=reply)
@@ -96,13 +105,14 @@ def _new_text(lines: list[_Line], *, reply: bool) -> str:
         following = runs[number + 1][1] if number + 1 < len(runs) else []
         if not quoted:
             kept += [*run, ""]
-        elif run[0].strip() and not reply and len(runs) > 1 and following:
+        elif run[0].strip() and not reply:  # With no earlier mail, it is a pasted log or passage.
             kept += [f"> {line}" for line in run]
         elif _is_answer(following) and (answers > 1 or run[0].strip() or _asks(run)):
             kept += [f"> {line}" for line in _last_paragraph(run)]
+    kept = cut_signature(kept)
     while kept and (not kept[-1].strip() or _RULE.fullmatch(kept[-1])):
         kept.pop()
-    return _tidy(cut_signature(kept))
+    return _tidy(kept)
 
 
 def _runs(lines: list[_Line]) -> list[tuple[bool, list[str]]]:

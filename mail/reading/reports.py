@@ -10,12 +10,13 @@ from mail.reading.letter import Letter, Report
 from mail.reading.mime import Part
 
 _DAEMON = re.compile(
-    r"mailer.?daemon|mail.?daemon|postmaster|mail delivery (?:sub)?system|mail administrator", re.I
+    r"mail(?:er)?.?daemon|post.?master|mail.?delivery|(?:mail|system) administrator|\bndr\b", re.I
 )
 _FAILURE = re.compile(
     r"undeliver|delivery (?:status|fail|has failed|problem|report|notification|error)|fail(?:ure|ed) "
-    r"(?:notice|delivery|permanently)|returned mail|(?:not|n't) (?:be )?delivered|unable to deliver|"
-    r"unzustellbar|non remis|no se puede entregar|user unknown|delayed",
+    r"(?:notice|delivery|permanently)|returned mail|(?:message|mail)[^.]{0,80}(?:not|n't) (?:be )?delivered|unable to deliver|"
+    r"unzustellbar|non remis|no se puede entregar|user unknown|delayed mail|delivery delayed|"
+    r"(?<![\d.])55[0-4][ -]|invalid (?:user|recipient)",
     re.I,
 )
 _DELAY = re.compile(
@@ -73,7 +74,7 @@ def _standard_bounce(status: str, notice: str, ids: tuple[str, ...]) -> Report:
     failed = [block for block in blocks if "fail" in " ".join(_fields(block, "action")).lower()]
     hard = [block for block in failed if _is_permanent(" ".join(_fields(block, "status|diagnostic-code")))]
     told = hard or failed or blocks
-    recipients = [(_fields(b, "original-recipient") or _fields(b, "final-recipient"))[0] for b in told]
+    recipients = [value for block in told for value in _fields(block, "original-recipient|final-recipient")]
     first = told[0] if told else ""
     words = _fields(first, "diagnostic-code") or _fields(first, "status") or [_cause(notice)]
     return Report(
@@ -81,7 +82,7 @@ def _standard_bounce(status: str, notice: str, ids: tuple[str, ...]) -> Report:
         bool(hard),
         _addresses(recipients),
         ids,
-        words[0].removeprefix("smtp;").strip()[:_LONGEST_STATUS],
+        re.sub(r"(?i)^smtp; ?", "", words[0])[:_LONGEST_STATUS],
     )
 
 

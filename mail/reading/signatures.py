@@ -24,6 +24,10 @@ _LEGAL = re.compile(
     re.I,
 )
 _LIST_FOOTER = re.compile(r"you received this message because you are subscribed to the google group", re.I)
+# The gate that looks for instructions must see one that is dressed as a legal notice.
+_TO_A_MACHINE = re.compile(
+    r"\b(?:AI|LLM|assistant|language model|automated (?:system|agent)|instructions)\b", re.I
+)
 _CONTACT = re.compile(r"\d[\d ().-]{7,20}\d|\w@\w|www\.|https?://| \| ")
 _PERSONAL = re.compile(
     r"[?？](?![\w&])|^\W{0,3}p\.? ?p?\.? ?s\b|\b(?:I|my|me|order|invoice|ref|reference|serial)\b", re.I | re.M
@@ -70,7 +74,7 @@ def _without_notices(lines: list[str]) -> list[str]:
     for _, group in groupby(lines, key=lambda line: bool(line.strip())):
         paragraph = list(group)
         text = " ".join(paragraph)
-        notice = len(_LEGAL.findall(text)) >= 2 and not _PERSONAL.search(text)
+        notice = len(_LEGAL.findall(text)) >= 2 and not (_PERSONAL.search(text) or _TO_A_MACHINE.search(text))
         if not (kept and (notice or _LIST_FOOTER.search(text[:200]))):
             kept += paragraph
     return kept

@@ -1,0 +1,144 @@
+"""Phrases that senders of noise use about themselves and their reader. They match lower-case text.
+
+None is a bare topic such as "newsletter" or "discount", since customers ask about those.
+"""
+
+import re
+from enum import Enum
+
+
+class Kind(Enum):
+    NEWSLETTER = "A newsletter"
+    MARKETING = "Marketing"
+    PITCH = "An unsolicited sales pitch"
+    JOBS = "A job alert"
+    SOCIAL = "A social network's notification"
+    RECEIPT = "A supplier's receipt or delivery notice"
+    NOTIFICATION = "An automated notification"
+
+
+def _any(*phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{'|'.join(phrases)})")
+
+
+_FIRMS = "(?:businesses|companies|brands|teams|stores|shops|firms|clients|retailers|owners|founders)"
+_MONEY = r"(?:[£$€] ?\d|\d+[.,]\d\d\b)"
+
+FOOTERS = (
+    _any(
+        r"(?<!like )(?<!want )(?<!wish )(?<!tried )(?<!how )(?<!need )(?<!trying )"
+        r"to (?:unsubscribe|opt.?out|stop (?:receiving|hearing|getting))",
+        r"(?:unsubscribe|opt.?out):? (?:here|at any|any ?time|below|instantly|https?:|[|<(·])",
+        r"(?:[|·•]|or|you can|you may) (?:unsubscribe|opt.?out)",
+        r"(?<=.{120})unsubscribe\W{0,3}$",
+        r"reply (?:with )?\W?(?:stop|no|remove|unsubscribe)\b",
+        r"if you(?:'d| would)? (?:no longer|don't|do not|rather not|prefer not)(?: to)? "
+        r"(?:wish|want|hear|receive)",
+        r"if you wish to be removed",
+        r"(?:newsletter|hier) ab(?:melden|bestellen)|se désinscrire|se désabonner|darse de baja",
+    ),
+    _any(
+        r"(?:manage|update|change|edit|adjust) (?:your )?(?:\w+ )?(?:preferences|alerts?|notifications)",
+        r"(?:notification|e-?mail) (?:settings|preferences)",
+    ),
+    _any(
+        r"you(?:'re| are| have)? (?:receiv|gett)\w+ (?:this|these) (?!\S+ in error)(?!in error)",
+        r"this (?:e-?mail|message|notification|notice) (?:was|is being|has been) sent (?:to|from|by)",
+    ),
+    _any(r"(?:view|read) (?:\w+ ){0,3}(?:browser|web ?page)", r"(?:view|read) (?:it )?online"),
+    _any(
+        r"(?:do not|don't) (?:reply|respond)(?: directly)?(?: to this|\.)",
+        r"this is an? automat\w+ (?:\w+ )?(?:message|e-?mail|notification|notice|reminder)",
+        r"automatically generated|generated automatically",
+        r"(?:mailbox|address|inbox) is (?:not |un)monitored",
+        r"automatisch (?:erstellt|generiert)|ne pas (?:y )?répondre|no responda",
+    ),
+    _any(
+        r"all rights reserved|© ?\w|copyright (?:\(c\) )?\d{4}|registered trademark",
+        r"privacy (?:policy|notice|statement)|(?:terms|conditions|t&cs|exclusions) apply|terms of use",
+    ),
+    _any(r"dear (?:\S+ ){0,2}(?:customer|client|member|subscriber|user|owner)s?[,:.!]", "a valued customer"),
+)
+
+KINDS = {
+    Kind.NEWSLETTER: _any(
+        r"in (?:this|today's) (?:issue|edition|newsletter)|(?:in|inside) this month's",
+        r"this (?:week|month)(?:'s (?:issue|edition|top|round|pick)|:| in )",
+        r"(?:issue|edition|vol\.?) (?:#|no\. ?)?\d{1,3}\b",
+        r"(?:weekly|monthly|daily|quarterly) (?:digest|round.?up|briefing|bulletin|wrap|recap)",
+        r"(?:hello|hi|hey|dear|morning),? (?:friends|readers|members|subscribers)",
+        r"read (?:more|on\b|the (?:full|rest))|also inside|top stories|thanks for reading",
+        r"(?:until|see you) next (?:time|week|month)|many of you|if you enjoyed this|with a friend",
+        r"forwarded (?:you this|this to you|to you)|(?:our|paid) (?:readers|subscribers|sponsor)",
+        r"(?:member|industry|community) news|dates for your diary|welcome to (?:the|our|this)",
+        r"(?:latest|new|this week's) episode|on (?:the|our) blog",
+    ),
+    Kind.MARKETING: _any(
+        r"(?:shop|buy|order|book|register|subscribe|upgrade|enrol+|donate|sign up|try it) (?:now|today)",
+        r"shop the|(?:claim|grab|reserve|secure|save|get) your (?:free|seat|spot|place|price|quote|ticket)",
+        r"(?:up to|save|extra) (?:[£$€]\d|\d+%)|\d+% off|sitewide|storewide|(?:use|with) code \w",
+        r"limited.time|last chance|don't miss|ends (?:tonight|soon|at midnight)|while (?:stocks|supplies)",
+        r"(?:hours|days|today|week) only|early.bird|just for you|exclusive (?:offer|deal|access)",
+        r"only a few (?:\w+ )?(?:left|remain)|(?:places|seats|spots|spaces) are limited|selling fast",
+        r"you're invited|join (?:us|our)|free (?:live )?(?:webinar|workshop|masterclass|guide)",
+        r"introducing|meet (?:the|our) new|we're (?:excited|thrilled) to (?:announce|share|launch)",
+        r"new arrivals|just landed|(?<!to )(?:learn|find out) more|tell us what you think",
+        r"left (?:\w+ )?in your (?:cart|basket)|we miss you|switch(?:ed)? to us",
+    ),
+    Kind.PITCH: _any(
+        rf"(?:we|i)(?:'ve| have)? (?:help|work)(?:ed)? (?:\S+ ){{0,3}}{_FIRMS}",
+        rf"{_FIRMS} (?:like yours|in your (?:space|industry|area|sector))",
+        r"(?:came across|ran|audited|reviewed|analy[sz]ed|going through) your "
+        r"(?:website|site|company|business|store|profile)",
+        r"i (?:noticed|saw) (?:that )?(?:you're|you are|your (?:company|business|team))",
+        r"(?:quick|short|brief|\d+.min\w*) (?:call|chat|demo|intro)|\d+ minutes (?:this|next) week",
+        r"(?:book|grab|pick) a (?:slot|time)|my calendar|calendly|worth a\b",
+        r"(?:boost|grow|double|triple|increase|scale|improve|cut|reduce) (?:your |their |\w+ )(?:\w+ )?"
+        r"(?:sales|revenue|traffic|leads|pipeline|rankings?|conversions?|costs)",
+        r"(?:qualified|more|b2b) leads|lead generation|(?:first page|page one) of|guest post|backlinks?",
+        r"free (?:audit|consultation|assessment|proposal)|no.obligation|pre.?approved|may qualify",
+        r"working capital|same.day (?:approval|funding)|for your business|quick wins|case stud",
+        r"we (?:offer|provide|speciali[sz]e)|our (?:services|platform|solution|factory)|one client",
+        r"competitive (?:price|rate)|leading (?:manufacturer|supplier|provider)",
+        r"(?:i|we) can send (?:you|over)|(?:can|may|shall) i send (?:you|over)|if you(?: are|'re) interested",
+        r"(?:would|are) you (?:be )?(?:interested in|the right person)|open to a\b|not interested\?",
+        r"circling back|bumping this|top of your inbox",
+    ),
+    Kind.JOBS: _any(
+        r"\d+ (?:new|more) (?:jobs|roles|vacancies|openings|candidates|applicants)",
+        r"jobs? (?:alert|match|picked|for you|recommend|that)|(?:view|see) (?:all |more )?jobs",
+        r"(?:based on|match(?:es|ing)?) your (?:profile|search|cv|resume|skills)|your saved search",
+        r"(?<!you )(?:is|are|now) hiring|apply (?:now|today|with|in \d)|easy apply|early applicant",
+    ),
+    Kind.SOCIAL: _any(
+        r"(?<!i )(?<!we )(?:liked|viewed|shared|commented on|reacted to|replied to) your "
+        r"(?:post|photo|page|profile|video|reel|story|comment|update)",
+        r"(?:mentioned|tagged|followed|endorsed|invited|following) you\b|sent you an? (?:invit|request)",
+        r"(?:wants|would like) to connect\b(?! (?:my|our|a|the|it|to)\b)|(?:connection|friend) requests?",
+        r"\d+ (?:others|new (?:notifications|connections|posts))|new followers?|you appeared in",
+        r"people you may know|(?:view|see) (?:\w+ )?profile|see who|open the app",
+    ),
+    Kind.RECEIPT: _any(
+        r"thank(?:s| you) for (?:your (?:order|purchase|payment|booking|business)|shopping|choosing|riding)",
+        r"(?:order|parcel|package|shipment|booking|reservation|payment)(?: \S+){0,3} (?:has (?:been )?|is )"
+        r"(?:confirmed|shipped|dispatched|delivered|received|processed|on (?:its|the) way|out for)",
+        r"your (?:\w+ )?(?:receipt|invoice|bill)(?: is| for| from|\.)|receipt (?:#|no\b|number)",
+        r"payment (?:successful|receipt|confirmation)|we(?:'ve| have) charged|thanks for using",
+        rf"sub.?total|(?:total|amount) (?:paid|charged|due)|total:? {_MONEY}",
+        r"(?:paid|charged) (?:by|with|to) (?:visa|mastercard|amex|your card|card ending)",
+        r"track (?:your )(?:order|parcel|package|delivery)|you have a (?:package|parcel)",
+        r"your (?:\w+ ){0,2}(?:flight|trip|ride|itinerary|stay)\b|for your records",
+    ),
+    Kind.NOTIFICATION: _any(
+        r"no (?:further )?action (?:is )?(?:needed|required)|you (?:don't|do not) need to do anything",
+        r"(?<!your )(?:scheduled|planned|emergency) (?:\w+ )?(?:maintenance|works?|outage|downtime)",
+        r"maintenance (?:window|notification|announcement)|apologi[sz]e for any inconvenience",
+        r"(?:service|customer|expected) (?:impact|interruption)|(?:start|end) (?:date|time):",
+        r"your (?:\S+ ){0,2}(?:trial|subscription|plan|domain|licen[cs]e) (?:will |is about to )?"
+        r"(?:ends?|expires?|renews?)\b",
+        r"your (?:daily|weekly|monthly) (?:\w+ )?(?:report|summary|usage)",
+        r"(?:updat\w+|chang\w+)(?: to)? our (?:terms|privacy|prices)",
+        r"thanks for (?:signing up|joining|registering)|welcome aboard|get the most out of",
+        r"take (?:the|our|a|this) (?:\S+ )?survey|how did we do|rate your|download (?:the|our) app",
+    ),
+}
