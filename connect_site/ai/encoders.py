@@ -37,7 +37,7 @@ class Entailment(NamedTuple):
 
 class Span(NamedTuple):
     text: str
-    margin: float  # The span's logit less that of "no answer": above zero, the passage answers.
+    margin: float  # Less "no answer". A right span can score -10 when the question is worded differently.
 
 
 def embed(texts: Sequence[str]) -> NDArray[float32]:

@@ -83,7 +83,7 @@ _WEEK = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _FULL_WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b"
 _WEEKDAY = rf"(?:{_FULL_WEEKDAY}|(?-i:Mon|Tues?|Wed|Thu|Thurs?|Fri|Sat|Sun)\b)"
 _TO = r"(?: ?[-–—] ?| (?:to|through|until|till) )"
-_OR = rf"(?:{_TO}|-? (?:or|and) | ?[x×] ?)"
+_OR = rf"(?:{_TO}|-? or | ?[x×] ?)"
 _NTH = "(?:st|nd|rd|th)"
 _CLOCK = r"\d{1,2}(?:[:.][0-5]\d)?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 _HALF_DAY = r"[ap](?:m\b|\.m\b\.?)"
@@ -199,7 +199,10 @@ def _readers(
 
 
 _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
-_RANGE = rf"(?:(?P<from>{NUMBER}){_OR})?(?P<number>{NUMBER})"
+_AND = r"(?(between) and |(?!))"
+_RANGE = rf"(?P<between>(?<=between ))?(?:(?P<from>{NUMBER})(?:{_OR}|{_AND}))?(?P<number>{NUMBER})"
+_PATH = r"[^\s<>\"\])]{0,2000}[\w/=#-]"
+_DAY = rf"(?:(?P<from>\d\d?){_NTH}?(?:{_OR}| and ))?(?P<day>\d\d?){_NTH}?"
 _MINUS = r"(?P<minus>(?<![^\s(])[-−](?=\d)|\bminus )?"
 _PERIOD = r"(?P<half>half )?an? (?P<unit>minute|hour|(?:working |business )?day|week|fortnight|month|year)\b"
 _LASTING = "|".join(  # "Within a week" is a figure, but "on a working day" and "twice a year" are not.
@@ -210,21 +213,12 @@ _LASTING = "|".join(  # "Within a week" is a figure, but "on a working day" and 
 # In order: each reader takes its text away from those that follow.
 _READERS = _readers(
     (r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}", _email),
-    (r"\bhttps?://[^\s<>\"\])]{0,2000}[\w/=#-]", _link),
-    (
-        r"(?<![\w.-])(?:[a-z0-9-]{1,63}\.){1,8}(?-i:[a-z]{2,24}|[A-Z]{2,8})\b(?:[/?][^\s<>\"\])]{0,2000}[\w/=#-])?",
-        _link,
-    ),
+    (rf"\bhttps?://{_PATH}", _link),
+    (rf"(?<![\w.-])(?:[a-z0-9-]{{1,63}}\.){{1,8}}(?-i:[a-z]{{2,24}}|[A-Z]{{2,8}})\b(?:[/?]{_PATH})?", _link),
     (r"(?<![\w./-])(?:\d{4}-\d\d-\d\d|\d\d?([-/.])\d\d?\1\d{4}|\d\d?/\d\d?/\d\d)(?![\w/-])", _numeric_date),
     (r"(?<![\w.,:-])(?:\+\d|\(?0\d|\(?(?:1-)?\d{3}\)?[ .-]\d{3}[ .-](?=\d{4}\b))[\d ()-]{2,16}\d\b", _phone),
-    (
-        rf"(?<![\w:.£$€])(?:(?P<from>\d\d?){_NTH}?{_OR})?(?P<day>\d\d?){_NTH}? (?:of )?(?P<month>{_MONTH}){_YEAR}",
-        _date,
-    ),
-    (
-        rf"\b(?P<month>{_MONTH})\.? (?:the )?(?:(?P<from>\d\d?){_NTH}?{_TO})?(?P<day>\d\d?){_NTH}?\b(?![:.]\d){_YEAR}",
-        _date,
-    ),
+    (rf"(?<![\w:.£$€]){_DAY} (?:of )?(?P<month>{_MONTH}){_YEAR}", _date),
+    (rf"\b(?P<month>{_MONTH})\.? (?:the )?{_DAY}\b(?![:.]\d){_YEAR}", _date),
     (rf"\b(?P<month>(?-i:{_FULL_MONTH}|(?<=[a-z] )May))\b{_YEAR}", _date),
     (
         rf"(?<![\w:.])(?:(?P<from>{_CLOCK}){_TO})?(?P<clock>{_CLOCK}) ?(?:(?P<half>{_HALF_DAY})|o['’]clock)",
@@ -232,7 +226,8 @@ _READERS = _readers(
     ),
     (r"(?<![\w:.])(?P<clock>(?:[01]?\d|2[0-4]):[0-5]\d)\b|\b(?:12 )?(?P<name>noon|midday|midnight)\b", _time),
     (
-        rf"(?<![a-z])(?P<unit>{SIGN}) ?(?:(?P<from>{NUMBER})[-–])?(?P<number>{NUMBER})(?P<scale>(?:k|m|bn)\b)?",
+        rf"(?<![a-z])(?P<unit>{SIGN}) ?(?:(?P<from>{NUMBER})[-–])?(?P<number>{NUMBER})"
+        r"(?P<scale>(?:k|m|bn)\b)?",
         _money,
     ),
     (rf"(?<![\w.]){_RANGE}(?P<scale>k)?[ -]?(?P<unit>{CURRENCY})(?!\w)", _money),

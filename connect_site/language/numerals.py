@@ -16,7 +16,7 @@ _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "bi
 _SCALE = rf"(?:{'|'.join(_SCALES)})\b"
 
 _UNDER_100 = rf"(?:(?:{_TENS})(?:[ -](?:one|two|three|four|five|six|seven|eight|nine)\b)?|{_SMALL})\b"
-_SPELT = rf"\b(?:{_UNDER_100}|a(?= {_SCALE}))(?:[ -]{_SCALE}(?:(?: and)? {_UNDER_100})?){{0,3}}"
+_SPELT = rf"\b(?>(?:{_UNDER_100}|a(?= {_SCALE}))(?:[ -]{_SCALE}(?:(?: and)? {_UNDER_100})?){{0,3}})"
 _DIGITS = (
     r"(?:\d{1,3} )?\d/\d{1,2}(?![\d/])|\d{0,3} ?[¼½¾]"
     r"|\d{1,3}(?:[,\u202f]\d{3}){1,5}(?!\d)(?:\.\d{1,6})?|\d{1,3}(?:\.\d{3}){1,5},\d\d(?!\d)"

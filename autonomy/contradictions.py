@@ -1,0 +1,70 @@
+"""Finds where a draft disagrees with what staff noted from a call."""
+
+import re
+from collections.abc import Sequence
+from itertools import product
+
+from autonomy.tracing.courtesy import claim_in
+from autonomy.tracing.exactness import states
+from autonomy.tracing.meaning import is_negative
+from autonomy.tracing.swaps import rivals
+from autonomy.tracing.wording import Wording, plain
+from connect_site.ai.encoders import embed, entail
+from connect_site.language.sentences import split_sentences
+
+# The entailment model calls unrelated sentences contradictions, so it only sees those on one subject.
+SAME_SUBJECT = 0.35
+SAME_STATEMENT = 0.7
+CONTRADICTS = 0.8
+
+_REPORTING = re.compile(
+    r"^(?:(?:i|we) )?(?:(?:told|assured|promised|advised|informed) (?:the )?\w+|said|explained|confirmed|agreed)"
+    r"(?: that)? (?!to\b)",
+    re.I,
+)
+_ONLY_ASKED = re.compile(
+    r"\b(?:ask(?:ed|ing|s)|wondered|wants? to know) (?:about|if|whether|how|what|when)\b", re.I
+)
+_ANSWERED = re.compile(r"\b(?:told|said|promised|advised|confirmed|agreed|explained)\b", re.I)
+_TO_THE_CUSTOMER = {"s?he has": "you have", "s?he is": "you are", "s?he|him": "you", "her|his": "your"}
+
+
+def contradiction(sentences: Sequence[str], notes: Sequence[str]) -> tuple[str, str] | None:
+    """The first sentence of the draft, and the sentence of the notes, that cannot both be true."""
+    claims = {sentence: Wording(claim_in(sentence, names=(), customer_text="")) for sentence in sentences}
+    noted = {
+        sentence: _as_told(sentence)
+        for note in notes
+        for sentence in split_sentences(note)
+        if _ANSWERED.search(sentence) or not _ONLY_ASKED.search(sentence)
+    }
+    draft = Wording(" ".join(sentences))
+    for (sentence, claim), (line, note) in product(claims.items(), noted.items()):
+        if claim.terms & note.terms and _disagree(claim, note, draft):
+            return sentence, line
+    return None
+
+
+def _disagree(claim: Wording, note: Wording, draft: Wording) -> bool:
+    ours, theirs = embed([claim.text, note.text])
+    likeness = float(ours @ theirs)
+    if likeness < SAME_SUBJECT:
+        return False
+    differs = any(
+        rivals(said, told) and not states(draft, told) and not states(note, said)
+        for said, told in product(claim.figures, note.figures)
+    )
+    if differs:
+        return True
+    if is_negative(claim) == is_negative(note) and likeness < SAME_STATEMENT:
+        return False
+    readings = entail([(note.text, claim.text), (claim.text, note.text)])
+    return max(reading.contradicts for reading in readings) >= CONTRADICTS
+
+
+def _as_told(note: str) -> Wording:
+    """The note as it was said on the call: "Told her she has a week" becomes "you have a week"."""
+    text = _REPORTING.sub("", plain(note))
+    for third_person, second_person in _TO_THE_CUSTOMER.items():
+        text = re.sub(rf"\b(?:{third_person})\b", second_person, text, flags=re.I)
+    return Wording(text)

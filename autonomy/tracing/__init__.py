@@ -1,0 +1,5 @@
+"""Judges each sentence of a draft as courtesy, supported or unsupported, apart from its writer."""
+
+from autonomy.tracing.verdicts import Traced, trace
+
+__all__ = ["Traced", "trace"]

@@ -1,0 +1,151 @@
+"""The evidence as single statements, each with the context that it needs to be read alone."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from autonomy.tracing.wording import LIST_MARKER, Wording, plain
+from connect_site.language.sentences import split_sentences
+
+_LEANS_BACK = re.compile(
+    r"(?:it|its|they|their|this|these|that|those|both|each|yes|no|otherwise|then)\b", re.I
+)
+_TABLE_RULE = re.compile(r"[-|: ]+")
+
+
+@dataclass(frozen=True)
+class Statement:
+    passage: int
+    position: int
+    said: Wording
+    heading: str = ""
+    lead: str = ""  # The line that opens its list, or the sentence that its "it" points back to.
+
+    @cached_property
+    def in_context(self) -> Wording:
+        return Wording(
+            " ".join(filter(None, (self.heading and f"{self.heading}:", self.lead, self.said.text)))
+        )
+
+
+class Evidence:
+    def __init__(self, passages: Sequence[str]) -> None:
+        self.statements = [each for index, text in enumerate(passages) for each in _statements(index, text)]
+
+    def quoted_by(self, sentence: str) -> tuple[int, ...]:
+        """The passages of which this is a whole sentence."""
+        found = [s.passage for s in self.statements if _bare(s.said.text) == _bare(sentence)]
+        if sentence.endswith(
+            (":", "?")
+        ):  # A heading may introduce its text, but "Free delivery." is a claim.
+            found += [
+                s.passage for s in self.statements if _bare(s.heading.split(", ")[-1]) == _bare(sentence)
+            ]
+        return tuple(dict.fromkeys(found)) if _bare(sentence) else ()
+
+    def nearest(self, claim: Wording) -> list[Statement]:
+        """The statements that share something with the claim, the closest first."""
+        wanted = marks(claim)
+
+        def closeness(statement: Statement) -> tuple[float, int]:
+            own, context = wanted & marks(statement.said), wanted & marks(statement.in_context)
+            return self._weight(own) + 3 * self._weight(context), -len(statement.said.terms)
+
+        related = (statement for statement in self.statements if wanted & marks(statement.in_context))
+        return sorted(related, key=closeness, reverse=True)
+
+    def cover(self, claim: Wording, at_most: int) -> list[Statement]:
+        """The few statements that between them hold most of the claim, the main one first."""
+        candidates = self.nearest(claim)
+        chosen, left = candidates[:1], marks(claim)
+        while chosen and len(chosen) < at_most:
+            left -= marks(chosen[-1].in_context)
+            gains = {
+                s: (self._weight(left & marks(s.in_context)), s.passage == chosen[0].passage)
+                for s in candidates
+            }
+            best = max(gains, key=gains.__getitem__)
+            if not gains[best][0]:
+                break
+            chosen.append(best)
+        return chosen
+
+    def beside(self, statement: Statement) -> list[Statement]:
+        """The statement with its neighbours in its passage."""
+        return [
+            other
+            for other in self.statements
+            if other.passage == statement.passage and abs(other.position - statement.position) <= 1
+        ]
+
+    def _weight(self, shared: set[Hashable]) -> float:
+        return math.fsum(1 + 1 / self._spread[mark] for mark in shared)
+
+    @cached_property
+    def _spread(self) -> Counter[Hashable]:
+        return Counter(mark for statement in self.statements for mark in marks(statement.in_context))
+
+
+def marks(wording: Wording) -> set[Hashable]:
+    return {*wording.terms, *(figure.measure for figure in wording.figures)}
+
+
+def premise(statements: Sequence[Statement]) -> str:
+    """The statements as one text, in their own order, with nothing said twice."""
+    parts = []
+    for each in sorted(statements, key=lambda each: (each.passage, each.position)):
+        parts += [each.heading, each.lead, each.said.text]
+    return " ".join(part if part[-1] in ".!?:" else f"{part}." for part in dict.fromkeys(parts) if part)
+
+
+def _statements(index: int, passage: str) -> Iterator[Statement]:
+    lines = _lines(passage)
+    heading = plain(lines.pop(0)).replace(" > ", ", ") if len(lines) > 1 and _is_heading(lines[0]) else ""
+    position, opener, previous = 0, "", ""
+    for line in lines:
+        if not LIST_MARKER.match(line):
+            opener = ""
+        for sentence in filter(None, map(plain, split_sentences(line))):
+            leans = _LEANS_BACK.match(sentence) or previous.endswith("?")
+            yield Statement(
+                index, position, Wording(sentence), heading, opener or (previous if leans else "")
+            )
+            position, previous = position + 1, sentence
+        if previous.endswith(":") and not opener:
+            opener = previous
+
+
+def _lines(passage: str) -> list[str]:
+    """Lines with wrapped ones joined, and table rows spelt out under their columns' names."""
+    lines: list[str] = []
+    columns: list[str] = []
+    for line in filter(None, map(str.strip, passage.splitlines())):
+        if line.startswith("|"):
+            cells = [cell.strip() for cell in line.strip("|").split("|")]
+            if not columns:
+                columns = cells
+                lines.append(line)
+            elif not _TABLE_RULE.fullmatch(line):
+                lines.append(
+                    ", ".join(f"{name} is {cell}" for name, cell in zip(columns, cells, strict=False))
+                )
+            continue
+        columns = []
+        if lines and line[0].islower() and lines[-1][-1] not in ".!?:" and " > " not in lines[-1]:
+            lines[-1] += f" {line}"
+        else:
+            lines.append(line)
+    return lines
+
+
+def _is_heading(line: str) -> bool:
+    if " > " in line or line.startswith("#"):
+        return True
+    return len(line) < 100 and not (line[-1] in ".!" or ":" in line or "|" in line or LIST_MARKER.match(line))
+
+
+def _bare(sentence: str) -> str:
+    return plain(sentence).casefold().rstrip(" .!:;")

@@ -1,0 +1,83 @@
+"""Objections to a figure or name that is in the evidence, but belongs to something else there."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from autonomy.tracing.evidence import Statement
+from autonomy.tracing.exactness import states
+from autonomy.tracing.wording import Wording
+from connect_site.language.figures import Figure, Kind
+from connect_site.language.terms import stem
+
+_JOINT = re.compile(r"[;,]\s|\s(?:and|but|or|while|whereas)\s")
+_EXCEPT = re.compile(r",?\s(?:except|unless|apart from|other than)\s")
+
+
+class _Part(NamedTuple):
+    said: Wording
+    about: frozenset[str]
+
+
+def borrowed_figure(claim: Wording, statements: Sequence[Statement]) -> str:
+    known = [part for s in statements for part in _parts(s.said, Wording(f"{s.heading} {s.lead}").terms)]
+    pieces = [piece for clause in claim.clauses for piece in clause.split(_EXCEPT)]
+    for ours in (part for piece in pieces for part in _parts(piece, frozenset())):
+        for figure in ours.said.figures:
+            holders = [part for part in known if states(part.said, figure)]
+            for rival in known:
+                other = next((own for own in rival.said.figures if rivals(figure, own)), None)
+                if not other or not holders or rival in holders or states(ours.said, other):
+                    continue
+                if all(_fits_better(ours, rival, holder) for holder in holders):
+                    return f"For this the evidence says {other.text}, not {figure.text}"
+    return ""
+
+
+def borrowed_name(claim: Wording, statements: Sequence[Statement]) -> str:
+    named = {stem(name.lower()) for name in claim.names}
+    for clause in claim.clauses:
+        rest = clause.terms - named
+        for name in clause.names or claim.names:
+            holders = [s for s in statements if stem(name.lower()) in s.in_context.every_stem]
+            said_of_it = rest & frozenset().union(*(holder.in_context.terms for holder in holders))
+            for rival in statements if holders else ():
+                others = [other for other in rival.said.names if stem(other.lower()) not in claim.every_stem]
+                shared = len(rest & rival.said.terms)
+                if others and rival not in holders and shared > len(said_of_it) and 2 * shared > len(rest):
+                    return f"The evidence says this of {others[0]}, not of {name}"
+    return ""
+
+
+def _fits_better(claim: _Part, rival: _Part, holder: _Part) -> bool:
+    shared = len(claim.about & rival.about)
+    if 2 * shared < len(claim.about):
+        return False
+    if shared > len(claim.about & holder.about):
+        return True
+    # Between two statements of one pattern, the claim's subject decides.
+    subject = {stem(word) for word in claim.said.words[:1]}
+    return len(rival.about & holder.about) > 1 and bool(subject & (rival.about - holder.about))
+
+
+def _parts(said: Wording, context: frozenset[str]) -> list[_Part]:
+    """A sentence that gives two things their own figures is two parts; any other is one."""
+    pieces = said.split(_JOINT)
+    counted = [piece for piece in pieces if piece.figures]
+    contrasts = any(
+        first.terms and second.terms and rivals(one, other, loosely=True)
+        for first, second in pairwise(counted)
+        for one, other in product(first.figures, second.figures)
+    )
+    if not contrasts:
+        return [_Part(said, said.terms | context)]
+    shared = context.union(*(piece.terms for piece in pieces if not piece.figures))
+    return [_Part(piece, piece.terms | shared) for piece in counted]
+
+
+def rivals(one: Figure, other: Figure, *, loosely: bool = False) -> bool:
+    """Two different values of the same sort. Loosely, "six" is of the same sort as "two years"."""
+    if one.kind is not other.kind or one.measure == other.measure:
+        return False
+    return one.kind is not Kind.NUMBER or one.measure[1] == other.measure[1] or (loosely and not other.unit)

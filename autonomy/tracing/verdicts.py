@@ -1,0 +1,72 @@
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from autonomy.terms import Verdict
+from autonomy.tracing.courtesy import claim_in
+from autonomy.tracing.evidence import Evidence
+from autonomy.tracing.restatements import restates
+from autonomy.tracing.support import Finding, find_support
+from connect_site.language.sentences import split_sentences
+
+logger = logging.getLogger(__name__)
+
+SecondOpinion = Callable[[Sequence[tuple[str, str]]], Sequence[bool]]
+
+
+@dataclass(frozen=True)
+class Traced:
+    text: str
+    verdict: Verdict
+    evidence: tuple[int, ...] = ()  # Indexes of the evidence that supports it, best first.
+    why: str = ""  # For staff, when it is unsupported.
+
+
+def trace(
+    sentences: Sequence[str],
+    evidence: Sequence[str],
+    *,
+    customer_text: str = "",
+    names: Sequence[str] = (),
+    second_opinion: SecondOpinion | None = None,
+) -> list[Traced]:
+    """One verdict for each sentence. `second_opinion` is called at most once, on (evidence, claim) pairs."""
+    known = Evidence(evidence)
+    findings = [
+        [finding for part in split_sentences(text) if (finding := _judge(part, known, customer_text, names))]
+        for text in sentences
+    ]
+    confirmed = _confirmed([f for found in findings for f in found if f.unsure], second_opinion)
+    return [_verdict(text, found, confirmed) for text, found in zip(sentences, findings, strict=True)]
+
+
+def _judge(sentence: str, evidence: Evidence, customer_text: str, names: Sequence[str]) -> Finding | None:
+    claim = claim_in(sentence, names, customer_text)
+    if not claim:
+        return None
+    if quoted := evidence.quoted_by(sentence) or evidence.quoted_by(claim):
+        return Finding(claim, quoted)
+    if restates(claim, customer_text):
+        return Finding(claim)
+    return find_support(claim, evidence, names)
+
+
+def _confirmed(unsure: Sequence[Finding], second_opinion: SecondOpinion | None) -> set[Finding]:
+    if not unsure or second_opinion is None:
+        return set()
+    try:
+        answers = second_opinion([(finding.premise, finding.claim) for finding in unsure])
+        return {finding for finding, answer in zip(unsure, answers, strict=True) if answer is True}
+    except Exception as error:
+        logger.warning("No second opinion, so the unsure sentences stay unsupported: %r", error)
+        return set()
+
+
+def _verdict(text: str, findings: Sequence[Finding], confirmed: set[Finding]) -> Traced:
+    if not findings:
+        return Traced(text, Verdict.COURTESY)
+    for finding in findings:
+        if finding.objection and finding not in confirmed:
+            return Traced(text, Verdict.UNSUPPORTED, why=finding.objection)
+    cited = dict.fromkeys(index for finding in findings for index in finding.evidence)
+    return Traced(text, Verdict.SUPPORTED, tuple(cited))
