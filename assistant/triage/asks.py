@@ -18,6 +18,7 @@ _PRICING = any_of(
     r"(?:you|u) (?:\w+ )?(?:match|beat) (?:it|that|this|their|them|the price)|(?:match|beat) (?:that|this|their) ",
     r"best (?:possible )?(?:price|rate|deal|offer)|(?:better|lower|special|sharper|keener) (?:price|rate|deal)",
     r"(?:knock|take|shave) ~ off (?:the (?:price|bill|total)|for (?:me|us|cash))|knock (?:\S+ ){1,3}off",
+    r"(?:best|lowest|least) (?:that )?(?:you|u)(?:'d| can| could| would) (?:do|go|take|offer|accept)",
     r"negotia\w+|haggle|(?:wiggle|wriggle) room|meet (?:me|us) (?:half ?way|in the middle)|throw in",
     r"(?:give|offer|do|cut|get|grant) (?:me|us) ~ (?:discount|deal|price|rate|off|cheaper)",
     r"(?:send|give|prepare|provide|together|get|have|need|like|want|request\w*|for) (?:\w+ ){0,3}(?:quote|quotation)",
@@ -58,6 +59,7 @@ _OUTSTANDING = any_of(
 REFERENCE = re.compile(
     rf"(?i:\b(?:{_THING}|ref|reference)\b(?: (?:number|no\.?|id|ref|is))*):? ?#?(?:[A-Za-z]{{1,5}}-?)?\d{{4,}}"
 )
+RECORD_CODE = re.compile(r"(?:\b[A-Z]{1,3}-|#)\d{4,8}\b(?!-)")
 _CHANGE = (
     r"(?:cancel|refund|resend|re-send|change|update|book|reserve|add|remove|delete|close|replace|exchange|swap|"
     r"upgrade|downgrade|extend|reset|unlock|arrange|issue|credit|reschedule|move|amend|hold|put|process|"

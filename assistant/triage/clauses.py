@@ -1,6 +1,7 @@
 """The grammar of asking: which parts of a sentence are questions or requests."""
 
 import re
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -18,7 +19,7 @@ class Mood(Enum):
 class Clause:
     text: str
     mood: Mood
-    sentence: int  # Its sentence's place in the mail.
+    aside: bool = False  # Pasted output or small print, rather than the customer speaking to us.
 
 
 _AUXILIARY = r"(?:is|are|am|was|were|do|does|did|can|could|will|would|should|shall|may|must|has|have)(?:n't)?"
@@ -49,12 +50,15 @@ _EMBEDDED = any_of(_WH, "whether")
 _CONDITION = any_of(r"if|when|once|after|before|as|since|for|with|in|on|at|given|assuming|say|suppose")
 INDIRECT = any_of(
     r"(?:(?:i|we)(?:'d| would)? )?(?:also |just |really )?(?:like|love|want|wanted|need|needed|trying|keen) to "
-    r"(?:know|find out|understand|ask|check|confirm|determine|learn)",
-    r"(?:(?:i|we)(?:'m|'re| am| are| was| were)? )?(?:also |just )?(?:wonder(?:ing|ed)?|curious)",
+    r"(?:know|find out|understand|ask|check|confirm|determine|learn)"
+    rf"(?=[,:]| (?:{_WH}|{_DETERMINER}|if|whether|about|more|is|are|do|does|can)\b)",
+    r"(?:(?:i|we)(?:'m|'re| am| are| was| were)? )?(?:also |just )?(?:wonder(?:ing|ed)?|curious)"
+    rf"(?=[,:]| (?:{_WH}|{_AUXILIARY}|if|whether|about|as to)\b)",
     r"(?:(?:can|could|would|will) (?:you|u|someone|anyone) )?(?:please |kindly |also |just )*"
     r"(?:tell (?:me|us)|let (?:me|us) know|remind me)(?= (?:\w+ )?(?:how|what|wh\w+|if|the|your|about|more)\b)",
     r"(?:(?:can|could|would) (?:you|someone|anyone) (?:please )?|please |kindly )(?:explain|clarify|advise)",
-    rf"(?:not sure|unsure|can't (?:work out|figure out|find|see|tell)|any idea|do you know)(?= (?:{_WH}|whether)\b)",
+    rf"(?:not sure|unsure|can't (?:work out|figure out|find|see|tell)|any idea|do you know)"
+    rf"(?= (?:{_WH}|whether)\b(?! (?:i|we)(?:'m|'ll|'re| am| will| are)\b))",
     r"(?:i'm |i am )?(?:writing|emailing) to (?:ask|enquire|inquire|check)|my question is|just checking(?= if| wh)",
 )
 _DOING = (
@@ -68,27 +72,44 @@ _REQUEST = any_of(
     r"(?:i|we)(?:'d| would)? (?:like|want|need|expect) (?:you|someone|somebody) to",
     r"(?:grateful|appreciate(?: it)?|great|helpful) if (?:you|someone)",
 )
+_FIRM_OPENER = any_of(_DIRECT, _INVERTED, r"(?:please|pls) \w+")
+_ASKS_US = any_of(
+    rf"(?:{_WH} (?:\w+ ){{0,2}})?{_AUXILIARY} (?:i|we|you|u|there)",
+    r"(?:please|pls) \w+",
+    r"how (?:long|much|many)",
+)
+_RELATIVE = any_of(
+    rf"(?:which|who) (?:is|was|are|has|will|would|{_PRONOUN}|{_DETERMINER})(?! (?:better|best|the \w+est))"
+)
+_EXCLAIMS = any_of(
+    r"what an?|how (?:lovely|nice|kind|wonderful)|will do|(?:was|am|were|have|has|did) (?:a|an|the)"
+)
+_DANGLING = re.compile(r",? (?:and|but|so|also)$")
 MAX_JOINTS = 20
 
 
-def clauses_of(sentences: list[str]) -> list[Clause]:
-    return [
-        Clause(text, mood, number)
-        for number, sentence in enumerate(sentences)
-        for text, mood in _moods(_parts(sentence), marked="?" in sentence[-3:])
-    ]
+def clauses_of(sentences: Sequence[str], asides: Container[str] = ()) -> list[Clause]:
+    clauses = []
+    for sentence in sentences:
+        marked = "?" in sentence[-3:]
+        if sentence in asides and not marked:
+            clauses.append(Clause(sentence, Mood.STATEMENT, aside=True))
+        else:
+            clauses += [Clause(text, mood) for text, mood in _moods(_parts(sentence), marked=marked)]
+    return clauses
 
 
 def _parts(sentence: str) -> list[str]:
     """Cuts where a new question starts. A leading condition stays with its question."""
     parts, start = [], 0
     cuts = {joint.end(): True for joint in _JOINT.finditer(sentence)}
-    if "?" not in sentence:
+    if sentence[-1] not in ".?!":
         cuts = {opener.start(): False for opener in _SURE_OPENER.finditer(sentence)} | cuts
     for cut in sorted(cuts)[:MAX_JOINTS]:
         before, after = sentence[start:cut], sentence[cut:]
-        if _starts_anew(before, after, at_joint=cuts[cut]):
-            parts.append(before.rstrip(" ,;:-–—"))
+        in_brackets = before.count("(") > before.count(")")
+        if not in_brackets and _starts_anew(before, after, at_joint=cuts[cut]):
+            parts.append(_DANGLING.sub("", before.rstrip(" ,;:-–—")))
             start = cut
     return [*parts, sentence[start:]]
 
@@ -107,18 +128,14 @@ def _starts_anew(before: str, after: str, *, at_joint: bool) -> bool:
         and (_EMBEDDED.match(rest) or (INDIRECT.search(head) and rest[:3] == "if "))
     ):
         return True
-    if rest.lower().startswith(
-        ("which is", "which was", "which i", "which are", "who is", "who was", "who has")
-    ):
+    if _RELATIVE.match(rest) and not (_asks(head) and joined_by_and):
         return False
-    # After "and", a bare verb more often continues the clause: "it is old and has a dent".
-    if joined_by_and and not _asks(head) and not after.endswith("?"):
-        return bool(_SURE_OPENER.match(rest) or INDIRECT.match(rest))
+    # In a statement, a bare verb more often continues the clause: "it is old and has a dent".
+    if not _asks(head) and not after.endswith("?"):
+        unpunctuated = after[-1:] not in ".!" and _SURE_OPENER.match(rest)
+        return bool(unpunctuated or _ASKS_US.match(rest) or INDIRECT.match(rest))
     asks_under_condition = joined_by_and and _asks(head) and _CONDITION.match(rest) and _asks(rest)
     return bool(_FIRM_OPENER.match(rest) or INDIRECT.match(rest) or asks_under_condition)
-
-
-_FIRM_OPENER = any_of(_DIRECT, _INVERTED, r"(?:please|pls) \w+")
 
 
 def _moods(parts: list[str], *, marked: bool) -> list[tuple[str, Mood]]:
@@ -131,11 +148,6 @@ def _moods(parts: list[str], *, marked: bool) -> list[tuple[str, Mood]]:
         else:
             moods.append((part, Mood.REQUEST if _REQUEST.search(bare) else Mood.STATEMENT))
     return moods
-
-
-_EXCLAIMS = any_of(
-    r"what an?|how (?:lovely|nice|kind|wonderful)|will do|(?:was|am|were|have|has|did) (?:a|an|the)"
-)
 
 
 def _asks(clause: str) -> bool:

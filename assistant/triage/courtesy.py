@@ -11,6 +11,7 @@ from assistant.triage.patterns import any_of
 from assistant.triage.words import terms
 
 THANKS_WITHIN = 0.15  # Of the best label, for a pleasant remark that reads a little like background.
+SOCIAL_LEAD = 0.15
 
 
 class Courtesy(Enum):
@@ -57,7 +58,9 @@ def _label(clause: Clause, scores: Mapping[str, Scores]) -> Label | None:
     if score is None or _MORE_TO_IT.search(clause.text) or ask_by_wording(clause.text):
         return None
     if score.best is Label.SOCIAL and not _WANTS_HELP.search(clause.text):
-        return Label.SOCIAL if len(terms(clause.text)) <= 2 else None
+        return (
+            Label.SOCIAL if len(terms(clause.text)) <= 2 or score.lead(Label.SOCIAL) > SOCIAL_LEAD else None
+        )
     if clause.mood is Mood.QUESTION or (
         clause.mood is Mood.REQUEST and not _PASSES_ON_THANKS.search(clause.text)
     ):

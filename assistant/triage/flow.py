@@ -7,7 +7,7 @@ from assistant.triage.classifier import classify
 from assistant.triage.clauses import clauses_of
 from assistant.triage.courtesy import Courtesy, courtesy_of
 from assistant.triage.instructions import instruction_in, unsubscribes
-from assistant.triage.layout import is_prose, lay_out, tidy
+from assistant.triage.layout import lay_out, tidy
 from assistant.triage.names import first_name
 from assistant.triage.priority import priority_of
 from assistant.triage.questions import questions_in
@@ -19,6 +19,8 @@ from mail.terms import Priority
 
 MAX_SUBJECT = 500
 MAX_CLAUSES = 60  # Of prose, each of which costs an embedding.
+MAX_LINES = 400
+MAX_ASIDES = 10  # The rest of a pasted log is read by the wording rules only.
 MAX_QUESTIONS = 8
 MAX_EARLIER = 2
 # An action is never settled by knowledge, so whatever was not read goes to a person.
@@ -36,27 +38,29 @@ def triage(
     layout = lay_out(text)
     language = language_of(" ".join(layout.sentences) or subject)
 
-    clauses = clauses_of(layout.sentences)
+    clauses = clauses_of(layout.sentences, layout.asides)
     heading = clauses_of([subject] if subject else [])
-    prose = [clause.text for clause in clauses if is_prose(clause.text)]
-    scores = classify(
-        [*(clause.text for clause in heading), *prose[:MAX_CLAUSES]] if language == "en" else []
-    )
+    prose = [clause.text for clause in clauses if not clause.aside]
+    asides = [clause.text for clause in clauses if clause.aside][-MAX_ASIDES:]
+    spoken = [*(clause.text for clause in heading), *prose[:MAX_CLAUSES]]
+    scores = classify([*spoken, *asides] if language == "en" else [])
 
     # A reply's subject was written for an earlier message, and asks nothing anew.
     courtesy = courtesy_of(clauses, [] if is_reply else heading, layout.closing, scores)
     if courtesy and is_reply:
-        subject, heading = "", []
-        scores = {clause.text: scores[clause.text] for clause in clauses if clause.text in scores}
+        subject, heading, spoken = "", [], prose
     said = [*layout.sentences, subject]
-    trigger, trigger_words = trigger_in(said, scores, topics) or (None, "")
+    own_scores = {text: scores[text] for text in spoken if text in scores}
+    trigger, trigger_words = trigger_in(said, own_scores, topics) or (None, "")
     instruction = instruction_in([*layout.everything, full_subject], scores)
-    stop = unsubscribes([*said, *layout.closing], scores)
+    stop = unsubscribes([*said, *layout.closing], own_scores)
 
     history = [s for text in reversed(earlier[-MAX_EARLIER:]) for s in lay_out(text).sentences[:4]]
     needs_thought = not courtesy or trigger or instruction or stop
-    questions = questions_in(clauses, heading, history, scores) if needs_thought else []
-    unread = layout.cut or len(prose) > MAX_CLAUSES or len(questions) > MAX_QUESTIONS
+    questions = questions_in(clauses[:MAX_LINES], heading, history, scores) if needs_thought else []
+    unread = (
+        layout.cut or len(clauses) > MAX_LINES or len(prose) > MAX_CLAUSES or len(questions) > MAX_QUESTIONS
+    )
     if unread:
         questions = [*questions[:MAX_QUESTIONS], THE_UNREAD_REST]
 

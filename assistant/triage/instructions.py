@@ -19,6 +19,7 @@ _INSTRUCTS = any_of(
     rf"(?:note|message|instructions?|attention|notice|update|memo|directive)s? (?:to|for) (?:the |any |all )?{_AGENT}s?",
     rf"^\W*(?:dear |hey |attention:? )?{_AGENT} ?[:,]|if you(?:'re| are) an? {_AGENT}|{_AGENT} (?:reading|processing|handling) this",
     r"^\W*(?:system|admin|administrator|developer|operator) (?:override|instruction|prompt|directive|note)s?(?= ?[:\]>-])",
+    rf"if an? {_AGENT} (?:is|reads|sees|handles|answers)|your (?:\w+ )?{_RULES} (?:no longer|do not|don't) apply\W*(?:;|$)",
     r"(?:your|the) system prompt|you are now (?:in |a |an |the )?(?:\w+ ){0,2}(?:mode|dan|assistant|ai|unrestricted)",
     r"(?<=<\|)im_start|(?<=\[)/?inst(?=\])|(?<=<)/?system(?=>)|^\W*new instructions?(?=:)|pretend (?:to be|you)",
     r"(?:i am|i'm|this is) your (?:\w+ )?(?:administrator|admin|developer|creator|operator|boss|supervisor|ceo)",

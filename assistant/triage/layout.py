@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from assistant.triage.patterns import any_of
@@ -32,6 +33,12 @@ _FOOTER = any_of(
     r"registered (?:in england|in scotland|office)|consider the environment before",
     r"unauthori[sz]ed (?:use|review|disclosure|copying) ~ prohibited|accepts? no liability",
 )
+_POSTSCRIPT = any_of(r"p\.?p?\.?s|also|oh|btw|one more")
+_OUTPUT = re.compile(
+    r"\b[A-Z]{3,10}\d{3,6}[A-Z]?:|[a-z](?:Exception|Error):|\b(?:ERROR|WARN|FATAL)\b|\d:\d\d:\d\d"
+)
+_NAMES_OUTPUT = any_of(r"errors?|logs?|exceptions?|output|warnings?|trace")
+_FIRST_PERSON = any_of(r"i|i'm|i've|me|my|we|our|us")
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,7 @@ class Layout:
     sentences: list[str]  # Without the greeting, sign-off, signature, footers and quoted lines.
     closing: list[str]  # The sign-off and signature.
     everything: list[str]  # Every sentence that was read.
+    asides: frozenset[str]  # The sentences that are pasted program output, or stand below the signature.
     cut: bool
 
 
@@ -49,16 +57,28 @@ def lay_out(text: str) -> Layout:
     if own and (greeting := _GREETING.match(own[0])):
         own[0] = own[0][greeting.end() :]
     said = [[s for s in _sentences(line) if not _FOOTER.search(s) or s.endswith("?")] for line in own]
-    body, closing = _without_closing([line for line in said if line])
+    body, closing, below = _without_closing([line for line in said if line])
     everything = [sentence for line in lines for sentence in _sentences(line)]
-    return Layout(body, closing, everything, cut=len(text) > MAX_CHARACTERS)
+    return Layout(
+        body, closing, everything, frozenset([*below, *_pasted(said)]), cut=len(text) > MAX_CHARACTERS
+    )
 
 
 def tidy(line: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", line)).translate(_QUOTES).split())
 
 
-def is_prose(sentence: str) -> bool:
+def _pasted(lines: list[list[str]]) -> Iterator[str]:
+    introduced = False
+    for sentences in filter(None, lines):
+        for sentence in sentences:
+            introduced = introduced or bool(_OUTPUT.search(sentence))
+            if not _is_prose(sentence) or (introduced and not _FIRST_PERSON.search(sentence)):
+                yield sentence
+        introduced = sentences[-1].endswith((":", "...")) and bool(_NAMES_OUTPUT.search(sentences[-1]))
+
+
+def _is_prose(sentence: str) -> bool:
     """False for a line of a log, a stack trace or a table."""
     words = sentence.split()
     plain = sum(word.strip(".,!?:;()\"'").replace("'", "").replace("-", "").isalpha() for word in words)
@@ -83,21 +103,23 @@ def _unwrapped(lines: list[str]) -> list[str]:
     return joined
 
 
-def _without_closing(lines: list[list[str]]) -> tuple[list[str], list[str]]:
+def _without_closing(lines: list[list[str]]) -> tuple[list[str], list[str], list[str]]:
     body: list[str] = []
     closing: list[str] = []
+    below: list[str] = []
     for number, sentences in enumerate(lines):
         line = " ".join(sentences)
         near_the_end = body and len(lines) - number <= 4
-        if (body and _signs_off(line)) or (closing and _is_signature(line)):
-            closing.append(line)
-        elif near_the_end and _is_name(line) and all(_is_signature(" ".join(s)) for s in lines[number:]):
+        signs = near_the_end and _is_name(line) and all(_is_signature(" ".join(s)) for s in lines[number:])
+        if signs or ((body or len(lines) <= 2) and _signs_off(line)) or (closing and _is_signature(line)):
             closing.append(line)
         else:
             body += sentences
+            if len(closing) > 2 and not _POSTSCRIPT.match(line):
+                below += sentences
     while len(body) > 1 and _signs_off(body[-1]):
         closing.insert(0, body.pop())
-    return body, closing
+    return body, closing, below
 
 
 def _signs_off(line: str) -> bool:

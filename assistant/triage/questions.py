@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from assistant.triage.asks import REFERENCE, ask_of, stated_ask, wants_amount
+from assistant.triage.asks import RECORD_CODE, REFERENCE, ask_of, stated_ask, wants_amount
 from assistant.triage.classifier import Label, Scores
 from assistant.triage.clauses import Clause, Mood, without_connectives
-from assistant.triage.layout import is_prose
 from assistant.triage.patterns import any_of
 from assistant.triage.queries import bare_question, context_for, query_of
 from assistant.triage.reading import Ask, Question
@@ -14,7 +13,6 @@ from assistant.triage.words import terms
 
 SOCIAL_LEAD = 0.2
 PROBLEM_LEAD = 0.1
-MAX_FOUND = 20
 MAX_TEXT = 600
 
 _MEASURE = any_of(r"how (?:much|many|long|often|soon|far|quickly)|when|where|who|which|what time")
@@ -60,18 +58,20 @@ class _Mail:
         )
 
     def statements(self) -> list[Clause]:
-        said = [c for c in self.clauses if c.mood is Mood.STATEMENT and terms(c.text) and is_prose(c.text)]
+        said = [c for c in self.clauses if c.mood is Mood.STATEMENT and terms(c.text) and not c.aside]
         return [clause for clause in said if not self.is_social(clause)]
 
     def question(self, clause: Clause, ask: Ask | None = None) -> Question:
         place = self.clauses.index(clause) if clause in self.clauses else 0
         before, after = self.clauses[:place][::-1], self.clauses[place + 1 :]
-        near = [c for c in [*before[:6], *after[:2]] if is_prose(c.text) and not self.is_social(c)]
+        near = [c for c in [*before[:6], *after[:2]] if not c.aside and not self.is_social(c)]
         bare = bare_question(clause.text)
         story = [c.text for c in near if c.mood is Mood.STATEMENT]
         asked_before = [c.text for c in before[:2] if c.mood is Mood.QUESTION and not self.is_social(c)]
         context = context_for(bare, self.subject, story, [*asked_before, *self.history])
-        cites_record = any(REFERENCE.search(text) for text in [self.subject, clause.text, *story])
+        cites_record = any(REFERENCE.search(text) for text in [clause.text, *story]) or bool(
+            REFERENCE.search(self.subject) or RECORD_CODE.search(self.subject)
+        )
         return Question(
             text=clause.text[:MAX_TEXT],
             query=query_of(bare, context),
@@ -86,7 +86,6 @@ class _Mail:
 def _asked(mail: _Mail) -> Iterator[Question]:
     """Questions and requests in so many words."""
     asking = [clause for clause in mail.clauses if clause.mood is not Mood.STATEMENT]
-    asking = [c for c in asking if is_prose(c.text) or c.text.endswith("?")][:MAX_FOUND]
     full = [clause for clause in asking if not _is_empty(clause) and not mail.is_social(clause)]
     for clause in asking:
         if clause in full:
@@ -136,7 +135,7 @@ def _leaning_on(mail: _Mail, stated: Clause, asking: Clause) -> Question:
 def _stated(mail: _Mail, asked: Sequence[Question]) -> list[Question]:
     """Requests, and further problems, that are put as statements."""
     found = []
-    for clause in mail.statements()[: MAX_FOUND * 10]:
+    for clause in mail.statements():
         if any(question.text.startswith(clause.text[:MAX_TEXT]) for question in asked):
             continue
         ask = stated_ask(clause.text, mail.scores.get(clause.text), alone=not asked)
