@@ -11,8 +11,8 @@ _FORM_SENDER = re.compile(
     r"(?<![a-z])(?:(?:web|contact)?.?forms?|submissions?|wordpress|website|www-data)(?![a-z])"
 )
 _FORM_WORDS = re.compile(
-    r"contact (?:form|request)|(?:web|enquiry|inquiry) ?form|form (?:submission|entry|response)|kontaktformular|"
-    r"new (?:customer message|submission|enquiry|inquiry)|submitted (?:a|your|the) form|"
+    r"contact (?:form|request)|(?:web|enquiry|inquiry) ?form|form (?:submission|entry|response)|"
+    r"kontaktformular|new (?:customer message|submission|enquiry|inquiry)|submitted (?:a|your|the) form|"
     r"(?:message|question|enquiry|inquiry) from (?:a |your )?(?:buyer|customer|guest|visitor|(?:web)?site)|"
     r"^\W{0,3}(?:message|comments?|enquiry|inquiry|question)\W{0,2}:",
     re.I | re.M,

@@ -21,6 +21,7 @@ _CAMPAIGN_HEADER = re.compile(
     r"pm-message|mandrill)"
 )
 _DESIGNED_TABLES = 5
+_LONG_CHARACTERS = 1000
 _QUOTATION = re.compile(r'["“][^"“”]{1,300}["”]')
 _IN_FIRST_PERSON = (Kind.PITCH, Kind.NEWSLETTER)
 
@@ -32,14 +33,18 @@ def irrelevant(case: Case) -> Drop | None:
     cues = {kind: len(set(pattern.findall(words))) for kind, pattern in KINDS.items()}
     footers = sum(bool(footer.search(words)) for footer in FOOTERS)
     kind = max(cues, key=cues.__getitem__)
-    points = _sender_points(case) + min(1.5 * footers, 4.5) + _wording_points(cues) + _one_way_points(case)
+    wording = _wording_points(cues)
+    if kind not in _IN_FIRST_PERSON and not voice.is_from_organisation(case):
+        wording /= 2  # A person who uses a shop's phrases is most likely repeating ours.
+    points = _sender_points(case) + min(1.5 * footers, 4.5) + wording + _one_way_points(case)
     # Templates say "my account" and pitches ask questions, so there a personal voice counts for less.
     templated = (
         (footers >= 2 and voice.is_from_organisation(case))
-        or (footers + cues[kind] >= 2 and voice.is_generated(case))
+        or (footers + sum(cues.values()) >= 2 and voice.is_generated(case))
+        or (is_no_reply(case.letter.sender) and len(words) > _LONG_CHARACTERS)
         or (kind in _IN_FIRST_PERSON and footers + cues[kind] >= 3 and not voice.states_a_need(case))
     )
-    if points - _voice_points(case) * (0.3 if templated else 1) - _address_points(case) < _BAR:
+    if points - _voice_points(case) * (0.2 if templated else 1) - _address_points(case) < _BAR:
         return None
     return Drop("irrelevant", (kind if cues[kind] else Kind.NOTIFICATION).value)
 

@@ -1,4 +1,4 @@
-"""Sign-in alerts, one-time codes and bank notices. The sender and the body must agree; a subject never decides."""
+"""Sign-in alerts, codes and bank notices. The sender and the body must agree: a subject never decides."""
 
 import re
 
@@ -9,40 +9,44 @@ from mail.filters.rules import Drop
 from mail.filters.senders import domain_of
 
 _CODE = re.compile(
-    r"(?<![\w#£$€])(?:\d{3}[ -]\d{3}|(?=[A-Z-]{0,9}\d)[A-Z\d]{1,5}-[A-Z\d]{3,8}|(?=[A-Za-z]{0,9}\d)[A-Za-z\d]{4,10})(?!\w)"
+    r"(?<![\w#£$€])(?:\d{3}[ -]\d{3}|[A-Z\d]{1,5}-[A-Z\d]{3,8}|(?=[A-Za-z]{0,9}\d)[A-Za-z\d]{4,10})(?!\w)"
 )
 _ABOUT_A_CODE = re.compile(
-    r"\b(?:(?:verification|security|confirmation|sign.?in|log.?in|authentication|access|one.?time|single.use|2fa|"
-    r"two.(?:factor|step)) (?:code|pin|password)|passcode|otp\b|(?:enter|use|type) (?:this|the following|the) code|"
-    r"is your (?:\S+ ){0,2}code|your (?:\S+ )?code(?: is|:)|to (?:finish|complete) (?:sign|log)|bestätigungscode|"
-    r"code de vérification|código de verificaci)"
+    r"\b(?:(?:verification|security|confirmation|sign.?in|log.?in|authentication|access|one.?time|"
+    r"single.use|2fa|two.(?:factor|step)) (?:code|pin|password)|passcode|otp\b|"
+    r"(?:enter|use|type) (?:this|the following|the) code|is your (?:\S+ ){0,2}code|"
+    r"your (?:\S+ )?code(?: is|:)|to (?:finish|complete) (?:sign|log)|bestätigungscode|code de vérification|"
+    r"código de verificaci)"
 )
 _ACCOUNT_EVENT = re.compile(
     r"\b(?:(?:new|unusual|suspicious|unrecogni[sz]ed|recent|failed) (?:sign.?in|log.?in|device|browser)|"
     r"(?:sign|log)(?:ged|ed)?.?in (?:attempt|link|to your|from a)|magic link|"
     r"(?:reset|change|choose a new) (?:your |the )?password|password reset|"
-    r"(?:password|passkey|recovery \w+|authentication|verification|(?:api|ssh|security) key|access token)"
-    r"(?: \S+){0,5} (?:was|has been) (?:just |successfully )?(?:changed|reset|added|created|removed|updated|enabled|disabled|turned)|"
-    r"(?:verify|confirm) your (?:e-?mail|identity|account))"
+    r"(?:password|passkey|recovery \w+|authentication|verification|(?:api|ssh|security) key|"
+    r"access token)(?: \S+){0,5} (?:was|has been) (?:just |successfully )?(?:changed|reset|added|created|"
+    r"removed|updated|enabled|disabled|turned)|(?:verify|confirm) your (?:e-?mail|identity|account))"
 )
 _WARNING = re.compile(
     r"if (?:this|that|it) (?:was|wasn't|was not) you|(?:was this|wasn't|not) you\b|"
     r"(?:didn't|did not|don't|do not) (?:request|recogni[sz]e|ask for|make this|try to|initiate)|"
-    r"(?:never|don't|do not) share|(?:expires?|valid|good) (?:in|for|after) (?:the next )?\w+ (?:minutes|hour)|"
-    r"(?:secure|lock) your account"
+    r"(?:never|don't|do not) share|(?:expires?|valid|good) (?:in|for|after) (?:the next )?\w+ (?:minutes|"
+    r"hour)|(?:secure|lock) your account"
 )
 _BANK = re.compile(
-    r"(?<!food)(?<!food )bank(?:ing)?(?![a-z])|(?<![a-z])bank(?!s)|banco|banque|credit.?union|building.?society|sparkasse|(?<![a-z])(?:paypal|stripe|wise|revolut|monzo|"
-    r"hsbc|barclay\w*|natwest|lloyds|santander|chase|citi|wellsfargo|capitalone|amex|americanexpress)(?![a-z])"
+    r"(?<!food)(?<!food )bank(?:ing)?(?![a-z])|(?<![a-z])bank(?!s)|banco|banque|credit.?union|"
+    r"building.?society|sparkasse|(?<![a-z])(?:paypal|stripe|wise|revolut|monzo|hsbc|barclay\w*|natwest|"
+    r"lloyds|santander|chase|citi|wellsfargo|capitalone|amex|americanexpress)(?![a-z])"
 )
 _BANK_NOTICE = re.compile(
-    r"\b(?:statement (?:is|for)|(?:account|card) ending|(?:online|mobile|business) banking|(?:available|low|account|current) balance|"
-    r"interest rate|overdra\w+|direct debit|standing order|payout|deposits?\b|(?:wire|ach|bank) transfer|"
-    r"(?:checking|savings|current) account|minimum payment|member fdic|has been (?:credited|debited)|transaction|"
-    r"internet banking|(?:from|to|into) (?:your )?account|payment of|your (?:\w+ )?(?:card|loan|balance|statement))"
+    r"\b(?:statement (?:is|for)|(?:account|card) ending|(?:online|mobile|business) banking|"
+    r"(?:available|low|account|current) balance|interest rate|overdra\w+|direct debit|standing order|payout|"
+    r"deposits?\b|(?:wire|ach|bank) transfer|(?:checking|savings|current) account|minimum payment|"
+    r"member fdic|has been (?:credited|debited)|transaction|internet banking|"
+    r"(?:from|to|into) (?:your )?account|payment of|your (?:\w+ )?(?:card|loan|balance|statement))"
 )
 _DISPUTE = re.compile(
-    r"charge.?back|\bdisput(?:ed|es? (?:was|has|is|opened|for|id))|(?:opened|filed|raised|new|payment) (?:a )?(?:dispute|claim)"
+    r"charge.?back|\bdisput(?:ed|es? (?:was|has|is|opened|for|id))|"
+    r"(?:opened|filed|raised|new|payment) (?:a )?(?:dispute|claim)"
 )
 
 
@@ -96,6 +100,5 @@ def _is_account_alert(case: Case, body: str) -> bool:
 def _is_bank_notice(case: Case, body: str) -> bool:
     sender = case.letter.sender
     from_bank = _BANK.search(f"{sender.name.lower()} {domain_of(sender.address)}")
-    return voice.is_from_organisation(case) and len(set(_BANK_NOTICE.findall(body))) >= (
-        1 if from_bank else 3
-    )
+    terms = len(set(_BANK_NOTICE.findall(body)))
+    return voice.is_from_organisation(case) and terms >= (1 if from_bank else 3)

@@ -6,22 +6,24 @@ from collections.abc import Iterable
 from mail.reading import Address
 
 _FREEMAIL = re.compile(
-    r"(?:gmail|googlemail|outlook|hotmail|live|msn|yahoo|ymail|aol|icloud|me|mac|proton|protonmail|pm|gmx|web|"
-    r"mail|yandex|zoho|fastmail|hey|tuta|tutanota|qq|163|126|naver|orange|free|wanadoo|t-online|libero|comcast|"
-    r"btinternet|sky|att|verizon)\.(?:com?\.)?(?:com|net|[a-z]{2})"
+    r"(?:gmail|googlemail|outlook|hotmail|live|msn|yahoo|ymail|aol|icloud|me|mac|proton|protonmail|pm|gmx|"
+    r"web|mail|yandex|zoho|fastmail|hey|tuta|tutanota|qq|163|126|naver|orange|free|wanadoo|t-online|libero|"
+    r"comcast|btinternet|sky)\.(?:com?\.)?(?:com|net|[a-z]{2})|(?:att|verizon|sbcglobal)\.net"
 )
 _NO_REPLY = re.compile(
     r"no.?reply|not.?reply|dont.?reply|no.?responder|ne.?pas.?repondre|nao.?responda|unattended"
 )
 _AUTOMATIC = re.compile(
     r"(?<![a-z])(?:notif\w*|alerts?|notices?|e?news(?:letters?)?|digest|updates?|offers?|deals|promo\w*|"
-    r"announce\w*|mailer|mailings?|bounces?|auto(?:mated|matic|confirm|mail)?|robot|bot|daemon|system|receipts?|"
-    r"statements?|verif\w*|confirm\w*|tracking|reminders?|invit\w*|welcome|campaigns?)(?![a-z])"
+    r"announce\w*|mailer|mailings?|bounces?|auto(?:mated|matic|confirm|mail)?|robot|bot|daemon|system|"
+    r"receipts?|statements?|verif\w*|confirm\w*|tracking|reminders?|invit\w*|welcome|campaigns?|"
+    r"activity)(?![a-z])"
 )
 _ROLE = re.compile(
-    r"(?<![a-z])(?:info|hello|hi|team|support|help|service|sales|billing|invoices?|payments?|accounts?|security|"
-    r"orders?|shipping|marketing|jobs|careers|events|community|editor|admin|contact|customer\w*|care|rewards|"
-    r"maintenance|status|noc|members?|membership|store|shop)(?![a-z])"
+    r"(?<![a-z])(?:info|hello|hi|team|support|help|service|sales|billing|invoices?|payments?|accounts?|"
+    r"security|orders?|shipping|marketing|jobs|careers|events|community|editor|admin|contact|"
+    r"customer.?(?:service|care|support)|care|rewards|maintenance|status|noc|members?|membership|store|"
+    r"shop)(?![a-z])"
 )
 
 

@@ -12,23 +12,25 @@ _READER = re.compile(r"\byour?\b")
 _NEED = re.compile(
     r"\b(?:(?:can|could|may|should|do|did|will|would|am|have) i\b(?! send (?:you|over))|"
     r"(?:can|could|do|should) we\b(?! (?:\w+ ){1,3}(?:call|chat))|"
-    r"(?:can|could|would|will) (?:you|someone|somebody) "
-    r"(?:please|help|tell|send|check|confirm|let|explain|look|advise|quote|supply|match|fix)|"
-    r"do you (?:sell|stock|ship|offer|deliver|accept|take|do|support|charge)|how much\b[^.?]{0,80}\?|"
-    r"(?:does|is|will|would) (?:the|your|this|that|it) [^.?]{0,60}"
-    r"(?:cover|include|cost|fit|come with|support|work with|available|in stock)[^.?]{0,60}\?|"
+    r"(?:can|could|would|will) (?:you|someone|somebody) (?:please|help|tell|send|check|confirm|let|explain|"
+    r"look|advise|quote|supply|match|fix)|do you (?:sell|stock|ship|offer|deliver|accept|take|do|support|"
+    r"charge)|how much\b[^.?]{0,80}\?|(?:does|is|will|would) (?:the|your|this|that|it) [^.?]{0,60}(?:cover|"
+    r"include|cost|fit|come with|support|work with|available|in stock)[^.?]{0,60}\?|"
+    r"(?:interested in|about|evaluating|considering|comparing) your (?:products?|pric\w+|plans?|range|"
+    r"software)|(?:we are|we're|i am|i'm) (?:looking (?:for|to buy)|evaluating|considering|interested in)|"
     r"please (?:help|advise|refund|cancel|remove|stop|quote|explain|resend|hold|supply|investigate)|"
     r"(?:i|we)(?:'ve| have| had)?(?: just| recently| already)? (?:ordered|bought|purchased|paid|tried)|"
     r"(?:been|was|were|got) (?:charged|billed) (?:twice|again)|we (?:can't|cannot) (?:log|sign|get)|"
     r"(?:i|we)(?:'d| would) like to (?:buy|order|return|cancel|stock|book)|"
     r"i(?:'ve| have)?(?: just| never| still)? (?:got|received|keep|need|can't|cannot|haven't|didn't|don't)|"
     r"(?:my|our) (?:order|parcel|package|refund|booking|purchase|invoice|card|bank|password)\b|"
-    r"(?:remove|unsubscribe|take|refund|help|charged|sent|emailing|supply|supplying) (?:me|us)\b(?! improve))"
+    r"(?:remove|unsubscribe|take|refund|help|charged|sent|emailing|supply|supplying) (?:me|"
+    r"us)\b(?! improve))"
 )
 _TROUBLE = re.compile(
     r"(?:not|n't|never|stopped) (?:\w+ )?(?:work|arriv|load|fit|open|receiv|com(?:e|ing)|turn(?:ed)? up)|"
-    r"\b(?:broken?|damaged|faulty|refused|rejected|declined|errors?|fail(?:s|ed|ing)|wrong|missing|locked out|"
-    r"complain\w*|refund|replacement|disappoint\w+|unacceptable|overcharged)\b"
+    r"\b(?:broken?|damaged|faulty|refused|rejected|declined|errors?|fail(?:s|ed|ing)|wrong|missing|"
+    r"locked out|complain\w*|refund|replacement|disappoint\w+|unacceptable|overcharged)\b"
 )
 _REQUEST = re.compile(
     r"\b(?:kindly|please (?:send|confirm|update|find|arrange|call)|we need|needed|bitte|por favor)\b"

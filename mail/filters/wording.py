@@ -31,7 +31,9 @@ FOOTERS = (
         r"(?:unsubscribe|opt.?out):? (?:here|at any|any ?time|below|instantly|https?:|[|<(·])",
         r"(?:[|·•]|or|you can|you may) (?:unsubscribe|opt.?out)",
         r"(?<=.{120})unsubscribe\W{0,3}$",
-        r"reply (?:with )?\W?(?:stop|no|remove|unsubscribe)\b",
+        r"reply (?:with )?\W?(?:stop|no|remove|unsubscribe)\b|"
+        r"(?:take|remove) you (?:off|from) (?:my|our|the)",
+        r"(?:i|we) (?:won't|will not) (?:e-?mail|contact|bother|write to) you again",
         r"if you(?:'d| would)? (?:no longer|don't|do not|rather not|prefer not)(?: to)? "
         r"(?:wish|want|hear|receive)",
         r"if you wish to be removed",
@@ -68,9 +70,11 @@ KINDS = {
         r"(?:weekly|monthly|daily|quarterly) (?:digest|round.?up|briefing|bulletin|wrap|recap)",
         r"(?:hello|hi|hey|dear|morning),? (?:friends|readers|members|subscribers)",
         r"read (?:more|on\b|the (?:full|rest))|also inside|top stories|thanks for reading",
-        r"(?:until|see you) next (?:time|week|month)|many of you|if you enjoyed this|with a friend",
+        r"(?:until|see you) next (?:time|week|month|issue|\w+day)|many of you|if you enjoyed this|"
+        r"with a friend",
         r"forwarded (?:you this|this to you|to you)|(?:our|paid) (?:readers|subscribers|sponsor)",
         r"(?:member|industry|community) news|dates for your diary|welcome to (?:the|our|this)",
+        r"(?:keep|continue) reading|your own copy|forwarded this\?|links? (?:worth|i loved|of the week)",
         r"(?:latest|new|this week's) episode|on (?:the|our) blog",
     ),
     Kind.MARKETING: _any(
@@ -87,12 +91,14 @@ KINDS = {
     ),
     Kind.PITCH: _any(
         rf"(?:we|i)(?:'ve| have)? (?:help|work)(?:ed)? (?:\S+ ){{0,3}}{_FIRMS}",
+        r"we help (?!(?:our|you|my|the)\b)\w+ (?:\w+ )?(?:book|get|win|grow|save|cut|find|increase|generate|"
+        r"scale)\b",
         rf"{_FIRMS} (?:like yours|in your (?:space|industry|area|sector))",
         r"(?:came across|ran|audited|reviewed|analy[sz]ed|going through) your "
         r"(?:website|site|company|business|store|profile)",
         r"i (?:noticed|saw) (?:that )?(?:you're|you are|your (?:company|business|team))",
         r"(?:quick|short|brief|\d+.min\w*) (?:call|chat|demo|intro)|\d+ minutes (?:this|next) week",
-        r"(?:book|grab|pick) a (?:slot|time)|my calendar|calendly|worth a\b",
+        r"(?:book|grab|pick) a (?:slot|time)|my calendar|calendly|worth (?:a|\d+)\b",
         r"(?:boost|grow|double|triple|increase|scale|improve|cut|reduce) (?:your |their |\w+ )(?:\w+ )?"
         r"(?:sales|revenue|traffic|leads|pipeline|rankings?|conversions?|costs)",
         r"(?:qualified|more|b2b) leads|lead generation|(?:first page|page one) of|guest post|backlinks?",
@@ -102,6 +108,9 @@ KINDS = {
         r"competitive (?:price|rate)|leading (?:manufacturer|supplier|provider)",
         r"(?:i|we) can send (?:you|over)|(?:can|may|shall) i send (?:you|over)|if you(?: are|'re) interested",
         r"(?:would|are) you (?:be )?(?:interested in|the right person)|open to a\b|not interested\?",
+        r"done.for.you|on autopilot|cold (?:e-?mail|outreach)|"
+        r"(?:meetings|leads|appointments) (?:a|per|every) month",
+        r"love[ds]? what you(?:'re| are) (?:doing|building)|(?:quick|an) idea for|not (?:relevant|a fit)\?",
         r"circling back|bumping this|top of your inbox",
     ),
     Kind.JOBS: _any(
@@ -116,7 +125,8 @@ KINDS = {
         r"(?:mentioned|tagged|followed|endorsed|invited|following) you\b|sent you an? (?:invit|request)",
         r"(?:wants|would like) to connect\b(?! (?:my|our|a|the|it|to)\b)|(?:connection|friend) requests?",
         r"\d+ (?:others|new (?:notifications|connections|posts))|new followers?|you appeared in",
-        r"people you may know|(?:view|see) (?:\w+ )?profile|see who|open the app",
+        r"people you may know|(?:view|see) (?:\w+ )?profile|see who|open the app|catch up on|"
+        r"you (?:may have )?missed",
     ),
     Kind.RECEIPT: _any(
         r"thank(?:s| you) for (?:your (?:order|purchase|payment|booking|business)|shopping|choosing|riding)",

@@ -23,6 +23,7 @@ _NOT_CHARSETS = {"ascii", "idna", "punycode", "unicode-escape", "raw-unicode-esc
 _LIKELY = ["cp1251", "koi8_r", "cp932", "euc_jp", "gb18030", "cp950", "cp949", "cp1253", "cp1255", "cp1256"]
 _SAMPLE_BYTES = 20_000
 _JAPANESE_SHIFT = re.compile(rb"\x1b\$[B@]")
+_KANA = re.compile("[\u3041-\u30ff]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\u200b\U000e0000-\U000e007f]")
 
 
@@ -73,7 +74,11 @@ def _mostly_sound(text: str) -> bool:
 
 
 def _guess(sample: bytes) -> str:
-    # Accents stand alone among ASCII letters, and other scripts come in runs. Detectors miss this on short text.
+    # Detectors are unsure of short text. Kana gives Japanese away, and accents stand alone among ASCII.
+    for japanese in ("cp932", "euc_jp"):
+        text = sample.decode(japanese, "replace")
+        if _mostly_sound(text) and len(_KANA.findall(text)) > max(2, len(re.sub(r"[\0-~]", "", text)) / 4):
+            return japanese
     runs = re.findall(rb"[\x80-\xff]+", sample)
     if sum(map(len, runs)) <= 1.5 * len(runs) and sum(map(len, runs)) < 0.3 * len(sample):
         return "cp1252"

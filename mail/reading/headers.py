@@ -57,7 +57,8 @@ def message_ids(value: str) -> list[str]:
 
 
 def _join_sections(sections: dict[int, tuple[str, bool]]) -> str:
-    charset, pieces = "", []
+    charset = ""
+    pieces: list[bytes] = []
     for _, (text, encoded) in sorted(sections.items()):
         if encoded and not pieces and text.count("'") >= 2:
             charset, _language, text = text.split("'", 2)

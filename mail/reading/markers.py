@@ -18,9 +18,9 @@ _FORWARD = re.compile(
     r"(?:begin )?forwarded (?:message|e-?mail)(?: from .*)?|forwarded by .*|"
     r"(?:anfang der )?weitergeleiteten? nachricht|(?:début du )?message (?:transféré|réexpédié)|"
     r"(?:inicio del )?mensaje reenviado|(?:início da )?mensagem (?:re)?encaminhada|"
-    r"(?:inizio )?messaggio inoltrato|(?:begin )?doorgestuurd bericht|vidarebefordrat (?:meddelande|mejl|brev)|"
-    r"(?:start på )?videresendt (?:besked|meddelelse|melding)|välitetty viesti.*|"
-    r"(?:początek )?przekazan\w+ wiadomoś\w+|wiadomość przekazana(?: dalej)?|"
+    r"(?:inizio )?messaggio inoltrato|(?:begin )?doorgestuurd bericht|"
+    r"vidarebefordrat (?:meddelande|mejl|brev)|(?:start på )?videresendt (?:besked|meddelelse|melding)|"
+    r"välitetty viesti.*|(?:początek )?przekazan\w+ wiadomoś\w+|wiadomość przekazana(?: dalej)?|"
     r"(?:начало )?пере(?:сылаем|адресованн)\w+ сообщени\w|转发的?邮件|転送されたメッセージ|전달된 메시지",
     re.I,
 )
@@ -28,15 +28,15 @@ _ORIGINAL = re.compile(
     r"(?:original|reply|previous) (?:message|e-?mail|appointment)|(?:ursprüngliche |original.?)nachricht|"
     r"(?:message|e?-?mail) (?:d['’]origine|original)|mensa(?:je|gem) original|messaggio originale|"
     r"(?:oorspronkelijk|origineel) bericht|op+rin[dn]elig (?:meddelelse|besked|melding)|"
-    r"ursprungligt meddelande|originalmeddelande|alkuperäinen viesti|wiadomość oryginalna|oryginalna wiadomość|"
-    r"původní (?:zpráva|e-mail)|исходное сообщение|原始邮件|原始郵件|元のメッセージ|원본 메시지|"
-    r"(?:please )?(?:reply|write|type your reply) above this line.*",
+    r"ursprungligt meddelande|originalmeddelande|alkuperäinen viesti|wiadomość oryginalna|"
+    r"oryginalna wiadomość|původní (?:zpráva|e-mail)|исходное сообщение|原始邮件|原始郵件|元のメッセージ|"
+    r"원본 메시지|(?:please )?(?:reply|write|type your reply) above this line.*",
     re.I,
 )
 _WROTE = re.compile(
-    r"\b(?:wrote|writes|said|schrieb|écrit|escribió|escreveu|scritto|schreef|geschreven|skrev|skrifaði|kirjoitti|"
-    r"napisał|pisze|napsal|napísal|írta|scris|yazdı|написа|писал|пишет|έγραψε|viết|menulis|escriure|כתב|كتب)|"
-    r"写道|寫道|書きました|のメール|のメッセージ|작성",
+    r"\b(?:wrote|writes|said|schrieb|écrit|escribió|escreveu|scritto|schreef|geschreven|skrev|skrifaði|"
+    r"kirjoitti|napisał|pisze|napsal|napísal|írta|scris|yazdı|написа|писал|пишет|έγραψε|viết|menulis|"
+    r"escriure|כתב|كتب)|写道|寫道|書きました|のメール|のメッセージ|작성",
     re.I,
 )
 _DATE = re.compile(r"\b(?:19|20)\d\d|\d[:h.]\d\d\b|\d[/.-]\d\d?[/.-]\d")
@@ -46,15 +46,21 @@ _OPENING = re.compile(
 )
 _GMAIL_STAMP = re.compile(r"\d{4}-\d\d-\d\d \d\d?:\d\d GMT[+-]\d\d:\d\d [A-Z][^\W\d]+(?: [A-Z][^\W\d]+)*:?$")
 _YOU_WROTE = re.compile(r"On .{6,40}\d,? you wrote:")
-_NARRATOR = re.compile(r"\b(?:I|you|your|we|my|he|she|they)\b")
+_SENTENCE_END = re.compile(r"(?:[?!]| [a-z]{4,}\.)\s*$")
+_NARRATOR = re.compile(r"\b(?:I|[Yy]ou|[Yy]our|[Ww]e|my|he|she|[Tt]hey|[Ii]t)\b")
 _FIELDS = {
-    "from": "from|von|de|da|van|från|fra|od|от|від|lähettäjä|feladó|kimden|từ|από|de la|发件人|寄件者|差出人|보낸 ?사람",
-    "date": "sent|date|gesendet|datum|envoyé(?: le)?|enviad[oa](?: el| em)?|fecha|data|inviato|verzonden|skickat|sendt|"
-    "dato|wysłano|odesláno|отправлено|дата|надіслано|lähetetty|päivämäärä|tarih|đã gửi|ngày|发送时间|日期|时间|送信日時|"
+    "from": "from|von|de|da|van|från|fra|od|от|від|lähettäjä|feladó|kimden|từ|από|de la|发件人|寄件者|"
+    "差出人|보낸 ?사람",
+    "date": "sent|date|gesendet|datum|envoyé(?: le)?|enviad[oa](?: el| em)?|fecha|data|inviato|verzonden|"
+    "skickat|sendt|"
+    "dato|wysłano|odesláno|отправлено|дата|надіслано|lähetetty|päivämäärä|tarih|đã gửi|ngày|发送时间|日期|"
+    "时间|送信日時|"
     "日時|보낸 날짜",
-    "to": "to|cc|bcc|reply-to|an|à|a|pour|para|aan|till|til|do|komu|кому|копия|vastaanottaja|kime|đến|tới|kopie|kopi|"
+    "to": "to|cc|bcc|reply-to|an|à|a|pour|para|aan|till|til|do|komu|кому|копия|vastaanottaja|kime|đến|tới|"
+    "kopie|kopi|"
     "收件人|抄送|宛先|받는 ?사람",
-    "subject": "subject|betreff|objet|sujet|asunto|assunto|oggetto|onderwerp|ämne|emne|temat|předmět|тема|aihe|konu|"
+    "subject": "subject|betreff|objet|sujet|asunto|assunto|oggetto|onderwerp|ämne|emne|temat|předmět|тема|"
+    "aihe|konu|"
     "tárgy|chủ đề|主题|主旨|件名|제목",
 }
 _FIELD = re.compile(
@@ -89,7 +95,7 @@ def attribution_length(lines: Sequence[str], *, before_quote: bool) -> int:
         return 0
     opens = _OPENING.match(lines[0].strip(_RULE_CHARACTERS)) and _DATE.search(lines[0])
     for count in range(1, len(lines) + 1 if opens else 2):
-        if count > 1 and lines[count - 2].rstrip().endswith(("?", "!")):
+        if count > 1 and _SENTENCE_END.search(lines[count - 2][-20:]):
             break
         text = " ".join(line.strip() for line in lines[:count]).strip()
         if count > 1 and _OPENING.match(lines[count - 1]) and _DATE.search(lines[count - 1]):
@@ -100,7 +106,7 @@ def attribution_length(lines: Sequence[str], *, before_quote: bool) -> int:
 
 
 def may_be_attribution(line: str) -> bool:
-    """ "On 3 May you wrote:" comes from a few mail programs, and from customers who go on to ask about it."""
+    """A few mail programs write "On 3 May you wrote:", and so do customers who go on to ask about it."""
     return bool(_YOU_WROTE.fullmatch(line.strip()))
 
 
@@ -158,7 +164,7 @@ def _is_attribution(text: str, before_quote: bool) -> bool:
         return False
     dated, addressed = _DATE.search(text), ADDRESS.search(text)
     if wrote and (colon or ruled):
-        if addressed or ruled:
+        if ruled or (addressed and (before_quote or "<" in text)):
             return True
         if _YOU_WROTE.fullmatch(text):
             return before_quote

@@ -13,9 +13,16 @@ _QUOTE_MARK = re.compile(r"[ \t]{0,8}>(?![=\d$£€]|From )[ ]?")
 _WRAPPED_ADDRESS = re.compile(
     r"<\s{0,2}((?:mailto:[^<>\n]{0,80}<)?[^<>\s@]{1,80}@[^<>\s]{1,80}>??)>?\n>(?= ?\w+ ?:|:)"
 )
+# Some phones start the history on the same line as the last of the new text.
+_RUN_ON_MARKER = re.compile(
+    r"(?<=[^\s>_*-]) ?(?=On (?:[A-Z][a-z]{2,8},? |\d)[^\n]{0,60}\d:\d\d[^\n]{0,120}wrote:[ ]?$|"
+    r"-{4,10} ?Original [Mm]essage)",
+    re.M,
+)
 _RULE = re.compile(r"\s*+[-_=*—─]{5,}+\s*+")
 _POINTS_BELOW = re.compile(
-    r"\b(?:answers?|repl(?:y|ies)|responses?|comments?)\b[^.\n]{0,30}\b(?:below|in-?line|in (?:red|blue|bold|caps))\b",
+    r"\b(?:answers?|repl(?:y|ies)|responses?|comments?)\b[^.\n]{0,30}\b(?:below|in-?line|"
+    r"in (?:red|blue|bold|caps))\b",
     re.I,
 )
 _POSTSCRIPT = re.compile(r"p\.? ?s\b", re.I)
@@ -38,6 +45,7 @@ class _Line:
 
 def cut_history(text: str, *, reply: bool, forward: bool) -> Written:
     text = _WRAPPED_ADDRESS.sub(r"<\1>", text.replace("\xa0", " "))
+    text = _RUN_ON_MARKER.sub("\n", text)
     lines = [_line(line) for line in text.split("\n")]
     last_question = max((number for number, line in enumerate(lines) if "?" in line.text), default=-1)
     texts = [line.text for line in lines]
@@ -101,13 +109,15 @@ def _new_text(lines: list[_Line], *, reply: bool) -> str:
     runs = _runs(lines)
     kept: list[str] = []
     answers = sum(quoted for quoted, _ in runs[:-1])
+    # With the reply above the quote, what comes under it is a footer.
+    top_posted = bool(runs) and not runs[0][0] and not "".join(runs[0][1]).strip().endswith((",", ":"))
     for number, (quoted, run) in enumerate(runs):
         following = runs[number + 1][1] if number + 1 < len(runs) else []
         if not quoted:
             kept += [*run, ""]
         elif run[0].strip() and not reply:  # With no earlier mail, it is a pasted log or passage.
             kept += [f"> {line}" for line in run]
-        elif _is_answer(following) and (answers > 1 or run[0].strip() or _asks(run)):
+        elif _is_answer(following) and (answers > 1 or run[0].strip() or (_asks(run) and not top_posted)):
             kept += [f"> {line}" for line in _last_paragraph(run)]
     kept = cut_signature(kept)
     while kept and (not kept[-1].strip() or _RULE.fullmatch(kept[-1])):
@@ -129,8 +139,12 @@ def _runs(lines: list[_Line]) -> list[tuple[bool, list[str]]]:
 
 
 def _is_answer(lines: list[str]) -> bool:
-    first = next((line.strip() for line in cut_signature(["", *lines]) if line.strip()), "")
-    return bool(first) and not (is_sign_off(first) or _POSTSCRIPT.match(first) or _RULE.fullmatch(first))
+    first = next((line.strip() for line in lines if line.strip()), "--")
+    return (
+        first != "--"
+        and any(map(str.strip, cut_signature(lines)))
+        and not (is_sign_off(first) or _POSTSCRIPT.match(first) or _RULE.fullmatch(first))
+    )
 
 
 def _asks(quote: list[str]) -> bool:

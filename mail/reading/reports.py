@@ -13,10 +13,11 @@ _DAEMON = re.compile(
     r"mail(?:er)?.?daemon|post.?master|mail.?delivery|(?:mail|system) administrator|\bndr\b", re.I
 )
 _FAILURE = re.compile(
-    r"undeliver|delivery (?:status|fail|has failed|problem|report|notification|error)|fail(?:ure|ed) "
-    r"(?:notice|delivery|permanently)|returned mail|(?:message|mail)[^.]{0,80}(?:not|n't) (?:be )?delivered|unable to deliver|"
-    r"unzustellbar|non remis|no se puede entregar|user unknown|delayed mail|delivery delayed|"
-    r"(?<![\d.])55[0-4][ -]|invalid (?:user|recipient)",
+    r"undeliver|delivery (?:status|fail|has failed|problem|report|notification|error)|"
+    r"fail(?:ure|ed) (?:notice|delivery|permanently)|returned mail|"
+    r"(?:message|mail)[^.]{0,80}(?:not|n't) (?:be )?delivered|unable to deliver|unzustellbar|non remis|"
+    r"no se puede entregar|user unknown|delayed mail|delivery delayed|(?<![\d.])55[0-4][ -]|"
+    r"invalid (?:user|recipient)",
     re.I,
 )
 _DELAY = re.compile(

@@ -1,26 +1,28 @@
-"""Cuts contact blocks, device footers and legal notices. The sign-off, the name, a P.S. and questions stay."""
+"""Cuts contact blocks, device footers and legal notices. The sign-off, name, P.S. and questions stay."""
 
 import re
 from itertools import groupby
 
 _SIGN_OFF = re.compile(
-    r"(?:(?:with )?(?:kind|best|warm|warmest|many) )?(?:regards|wishes|thanks)|thank you|thanks again|cheers|best|"
-    r"all the best|(?:yours )?(?:sincerely|faithfully)|(?:mit )?(?:freundlichen?|viele|beste) grü(?:ß|ss)en?|"
-    r"(?:bien )?cordialement|(?:un )?saludos?|atentamente|atenciosamente|cordiali saluti|met vriendelijke groet(?:en)?",
+    r"(?:(?:with )?(?:kind|best|warm|warmest|many) )?(?:regards|wishes|thanks)|thank you|thanks again|"
+    r"cheers|best|all the best|(?:yours )?(?:sincerely|faithfully)|"
+    r"(?:mit )?(?:freundlichen?|viele|beste) grü(?:ß|ss)en?|(?:bien )?cordialement|(?:un )?saludos?|"
+    r"atentamente|atenciosamente|cordiali saluti|met vriendelijke groet(?:en)?",
     re.I,
 )
 _DEVICE = re.compile(
     r"(?:sent (?:from|via|with|using)|get outlook for|envoyé (?:de|depuis)|enviado (?:desde|do)|von meinem|"
-    r"inviato da|verzonden (?:vanaf|met)|skickat från|sendt fra) (?:[\w'’-]+ ){0,3}?"
-    r"(?:iphone|ipad|ios|android|blackberry|samsung|galaxy|huawei|outlook|(?:smart)?phone|mobile|(?:proton ?)?mail)"
-    r"(?: (?:for|on|gesendet|device|phone|smartphone|mobile|app|secure|email|galaxy|windows|android|iphone|\d+))*"
-    r"\.?(?: ?<[^<>]*>)?",
+    r"inviato da|verzonden (?:vanaf|met)|skickat från|sendt fra) (?:[\w'’-]+ ){0,3}?(?:iphone|ipad|ios|"
+    r"android|blackberry|samsung|galaxy|huawei|outlook|(?:smart)?phone|mobile|"
+    r"(?:proton ?)?mail)(?: (?:for|on|gesendet|device|phone|smartphone|mobile|app|secure|email|galaxy|"
+    r"windows|android|iphone|\d+))*\.?(?: ?<[^<>]*>)?",
     re.I,
 )
 _LEGAL = re.compile(
-    r"intended (?:solely |only )?(?:recipient|for the)|(?:is|are|be|contains?) (?:strictly )?(?:confidential|privileged)|"
-    r"received this (?:\S+ )?in error|notify the sender|registered (?:office|in england)|strictly prohibited|"
-    r"confidentiality notice|disclaimer:",
+    r"intended (?:solely |only )?(?:recipient|for the)|"
+    r"(?:is|are|be|contains?) (?:strictly )?(?:confidential|privileged)|received this (?:\S+ )?in error|"
+    r"notify the sender|registered (?:office|in england)|strictly prohibited|confidentiality notice|"
+    r"disclaimer:",
     re.I,
 )
 _LIST_FOOTER = re.compile(r"you received this message because you are subscribed to the google group", re.I)

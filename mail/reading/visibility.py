@@ -62,7 +62,7 @@ class Look:
 
 
 class Stylesheet:
-    """A page's rules for a tag, class or id. Rules under @media apply only to some screens, so are left out."""
+    """A page's rules for a tag, class or id. Those that only some screens get are left out."""
 
     def __init__(self, html: str) -> None:
         self.rules: dict[str, dict[str, str]] = {}
@@ -86,7 +86,7 @@ class Stylesheet:
     def _add(self, selectors: str, style: dict[str, str]) -> None:
         for selector in selectors.split(","):
             *ancestors, subject = selector.replace(">", " ").split() or [""]
-            # Under an ancestor, only a named element is taken to match: "div p" must not hide every paragraph.
+            # Under an ancestor, only a class or id counts: "div p" must not hide every paragraph.
             named = "." in subject or "#" in subject
             if subject and _SIMPLE_SELECTOR.fullmatch(subject) and (named or not ancestors):
                 self.rules.setdefault(subject, {}).update(style)
