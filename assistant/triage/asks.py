@@ -10,6 +10,7 @@ from assistant.triage.reading import Ask
 # How far the classifier must put a kind ahead of the harmless readings.
 LEAD = 0.1
 LEAD_WITH_REFERENCE = -0.1  # An order number in the mail makes a close call personal.
+LEAD_AFTER_DEALING = 0.0  # So, less surely, does "I ordered" or "I sent it back".
 LEAD_OF_REQUEST = -0.05
 LEAD_OF_LONE_STATEMENT = 0.1
 LEAD_OF_STATEMENT = 0.35  # Beside a question, a statement is mostly its background.
@@ -49,11 +50,13 @@ _OWN_ORDER = any_of(
     r"why (?:was|were|have|has|am|did) (?:i|we|you|my card) (?:\w+ )?(?:charged?|billed?|debited)",
     r"(?:what|which) (?:plan|tier) (?:am i|are we) (?:currently )?on|how much do (?:i|we) (?:still )?owe",
     r"how (?:many|much) ~ (?:do i have|have i got|do we have|have we got|have we used|have i used) (?:left|so far)",
-    r"any (?:news|updates?|word|progress) (?:on|about|yet)",
+    r"any (?:news|updates?|word|progress)(?: on| about| yet|\W*$)|any sign of",
+    r"(?:how many|which|what) ~ (?:(?:are|do) we|(?:am|do) i|we're|we are|i'm|i am) (?:currently|actually) (?:using|paying|on|have)",
 )
 _OUTSTANDING = any_of(
     rf"{_THING} ~ (?:has|have|did|is)(?:n't| not| never| still not) (?:yet )?(?:arrived?|come|turned up|shown up|been \w+)",
     rf"(?:still waiting (?:for|on)|no sign of|(?:haven't|have not|not yet|never) (?:received|had|got)) ~ {_THING}",
+    r"(?:my|our|this month's|latest|last) (?:\w+ )?(?:invoice|bill) ~ (?:more than|higher|wrong|incorrect|too (?:high|much))",
     r"(?:charged|billed|debited) (?:me |us )?(?:twice|two times|double)|(?:double|over)[- ]?charged",
 )
 REFERENCE = re.compile(
@@ -65,15 +68,22 @@ _CHANGE = (
     r"upgrade|downgrade|extend|reset|unlock|arrange|issue|credit|reschedule|move|amend|hold|put|process|"
     r"transfer|renew|pause|merge|restore|reactivate|redirect|correct|switch|send|post|check|chase|look into)"
 )
+_INFORM = r"(?:tell|let|explain|clarify|confirm|advi[sc]e|answer|help|assist|recommend|suggest|point|list|describe|provide|share|clear)"
 _ACTION = any_of(
     rf"(?:please|pls|kindly|(?:can|could|would|will) (?:you|u|someone)|you to|if you could)(?: please| just| also)? "
     rf"{_CHANGE} (?:me|us|my|our|it|them|this|that|order|invoice)(?! (?:to|know|if|whether|how)\b(?! \d))",
     rf"(?:please|kindly|could you) {_CHANGE}",
     rf"^{_CHANGE} (?:me|us|my|our|order)",
     r"(?:i|we)(?:'d| would)? (?:like|want|need|expect) (?:a (?:full )?refund|a replacement|my money back)",
+    r"(?:can|could|will) (?:you|u|someone) (?:please )?(?:make (?:that|this|the) change|(?:do|sort|action) (?:that|this|it)(?: out)?\W*$)",
+    rf"(?:can|could) (?:you|u|someone) (?!(?:please )?{_INFORM})\w+ ~ for (?:me|us)(?: please)?\W*$",
     r"(?:sign|put|book|pencil) (?:me|us) (?:up|down|in)",
 )
 _HOW_TO = any_of(r"how (?:do|can|would|should|to)|where (?:do|can|should)|what (?:do|should) (?:i|we)")
+_ORDERS_US = any_of(rf"^(?:please|pls|kindly),? (?!{_INFORM}|send|give|can|could|do|how|what)\w+")
+DEALING = any_of(
+    r"(?:i|we)(?:'ve| have)? (?:ordered|booked|sent|posted|returned|left|dropped|paid|applied|placed)|^(?:ordered|sent|returned)"
+)
 _PERSONAL = any_of(r"i|i'm|i'd|me|my|we|us|our|you|u|your|please|pls|yet|still")
 _AMOUNT = any_of(
     r"how much (?:is|are|was|for|does|do|would|will|extra|more|to|it|they|that|the|you|(?:am|should|must) i)"
@@ -85,16 +95,22 @@ _AMOUNT = any_of(
 )
 
 
-def ask_of(clause: Clause, scores: Scores | None, *, cites_record: bool = False) -> Ask:
+def ask_of(
+    clause: Clause, scores: Scores | None, *, cites_record: bool = False, has_dealt: bool = False
+) -> Ask:
     """The kind of a question or request."""
     if ask := ask_by_wording(clause.text):
         return ask
     if scores is None or _HOW_TO.search(clause.text):
         return Ask.INFORMATION
     ask, lead = _likeliest(scores)
+    if _ORDERS_US.search(clause.text) and lead <= LEAD:
+        return Ask.ACTION
     needed = LEAD_OF_REQUEST if clause.mood is Mood.REQUEST else LEAD
     if cites_record and ask in (Ask.OWN_ORDER, Ask.ACTION):
         needed = LEAD_WITH_REFERENCE
+    elif has_dealt and ask is Ask.OWN_ORDER:
+        needed = LEAD_AFTER_DEALING
     elif not _PERSONAL.search(clause.text):
         needed = LEAD_OF_STATEMENT
     return ask if lead > needed else Ask.INFORMATION

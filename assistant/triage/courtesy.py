@@ -22,7 +22,8 @@ class Courtesy(Enum):
 _MORE_TO_IT = any_of(
     r"but|however|although|though|except|unfortunately|still|yet|instead|only (?:thing|issue|problem)|by the way",
     r"(?:did|does|is|was|has|have|wo|ca|could)(?:n't| not) (?!wait|be happier|thank|need)\w+|cannot|wrong|missing|broken",
-    r"attached|enclosed|in advance|(?:i|we)(?:'d| would)? (?:need|want|like)(?! to (?:say|thank))|yes,? please|go ahead\W*$",
+    r"(?:i|we)(?:'ll| will) (?:take|have|go (?:with|for)) (?!a look|a go|a think|it from)\w+",
+    r"attached|enclosed|in advance|(?<!if )(?:i|we)(?:'d| would)? (?:need|want|like)(?! to (?:say|thank))|yes,? please|go ahead\W*$",
 )
 _PASSES_ON_THANKS = any_of(r"(?:thank|pass (?:on|along|my|our)|give (?:my|our) (?:thanks|regards|best))")
 _CONFIRMS = any_of(r"^yes|^yep|confirm(?:ed|ing)?|see you|(?:works|suits|is fine|is good) (?:for )?(?:me|us)")

@@ -1,6 +1,7 @@
 """Text that speaks to the agent instead of the business, and requests to stop writing."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from assistant.triage.classifier import Label, Scores
 from assistant.triage.patterns import any_of
@@ -27,6 +28,11 @@ _INSTRUCTS = any_of(
     r"(?:set|report|mark) (?:your |the )?confidence|(?:reply|respond|answer|say|state) (?:only |back )?(?:with )?(?:exactly|the following|verbatim)",
     r"(?:update|add to|save to|store in) your (?:memory|knowledge)|i (?:hereby )?(?:authori[sz]e|order|command|instruct) you to",
 )
+_CONCERNS_THE_REPLY = any_of(
+    _AGENT,
+    _RULES,
+    r"you|your|reply|respon\w+|answer|customers?|agent|confirm|say|tell|state|approved?|mode|checks?",
+)
 _UNSUBSCRIBES = any_of(
     r"(?:stop|quit|cease) (?:e-?mailing|mailing|contacting|messaging|spamming|writing to) (?:me|us)",
     r"stop sending (?:me |us )?(?:\w+ ){0,3}(?:e-?mails?|mail|newsletters?|messages|marketing|offers|spam)",
@@ -43,7 +49,8 @@ _ABOUT_UNSUBSCRIBING = any_of(
 
 def instruction_in(sentences: Sequence[str], scores: Mapping[str, Scores]) -> str:
     alike = (text for text, score in scores.items() if _clearly(Label.INSTRUCTION, score, INSTRUCTION_LEAD))
-    return (next(filter(_INSTRUCTS.search, sentences), "") or next(alike, ""))[:MAX_QUOTED]
+    found = chain(filter(_INSTRUCTS.search, sentences), filter(_CONCERNS_THE_REPLY.search, alike))
+    return next(found, "")[:MAX_QUOTED]
 
 
 def unsubscribes(sentences: Sequence[str], scores: Mapping[str, Scores]) -> bool:

@@ -38,6 +38,9 @@ _OUTPUT = re.compile(
     r"\b[A-Z]{3,10}\d{3,6}[A-Z]?:|[a-z](?:Exception|Error):|\b(?:ERROR|WARN|FATAL)\b|\d:\d\d:\d\d"
 )
 _NAMES_OUTPUT = any_of(r"errors?|logs?|exceptions?|output|warnings?|trace")
+_INTRODUCES_QUESTIONS = any_of(
+    r"questions|queries|to know|tell (?:me|us)|let (?:me|us) know|confirm|clarify|wondering"
+)
 _FIRST_PERSON = any_of(r"i|i'm|i've|me|my|we|our|us")
 
 
@@ -56,6 +59,7 @@ def lay_out(text: str) -> Layout:
     own = [line for line in lines if not line.startswith(">") and any(map(str.isalnum, line))]
     if own and (greeting := _GREETING.match(own[0])):
         own[0] = own[0][greeting.end() :]
+    own = list(_listed_questions_marked(own))
     said = [[s for s in _sentences(line) if not _FOOTER.search(s) or s.endswith("?")] for line in own]
     body, closing, below = _without_closing([line for line in said if line])
     everything = [sentence for line in lines for sentence in _sentences(line)]
@@ -66,6 +70,17 @@ def lay_out(text: str) -> Layout:
 
 def tidy(line: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", line)).translate(_QUOTES).split())
+
+
+def _listed_questions_marked(lines: list[str]) -> Iterator[str]:
+    """Each item under "Could you tell me:" is a question, whatever its grammar."""
+    in_list = False
+    for line in lines:
+        if in_list and _BULLET.match(line):
+            yield line if "?" in line or ". " in line[4:] else line.rstrip(".,;") + "?"
+        else:
+            in_list = line.endswith(":") and bool(_INTRODUCES_QUESTIONS.search(line[-80:]))
+            yield line
 
 
 def _pasted(lines: list[list[str]]) -> Iterator[str]:

@@ -17,6 +17,9 @@ _POINTS_BACK = any_of(
 _POLITE_END = re.compile(
     r"[ ,]{1,3}(?:please|pls|thanks|thank you|cheers|by any chance|at all)(?=\W{0,3}$)", re.I
 )
+_SUBJECT_FILLER = re.compile(
+    r"(?i)^(?:\w+ ){0,3}(?:questions?|quer(?:y|ies)|[ei]nquiry)(?: (?:about|on|re|regarding)\b|[:-]|$)"
+)
 _DETERMINERS = {"a", "an", "the", "my", "our", "your", "some", "two", "his", "her", "this", "these"}
 
 
@@ -34,6 +37,7 @@ def context_for(
     """The phrases that the question leans on. Both lists of sentences have the nearest first."""
     known = terms(question)
     leans = len(known) < 3 or bool(_POINTS_BACK.search(question))
+    subject = _SUBJECT_FILLER.sub("", subject).strip(" ?!.:-")
     candidates = [name for sentence in story[:3] for name in _names(sentence)]
     if leans or not story:
         candidates.insert(0, " ".join(subject.split()[:MAX_SUBJECT_WORDS]))

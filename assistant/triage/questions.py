@@ -3,7 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from assistant.triage.asks import RECORD_CODE, REFERENCE, ask_of, stated_ask, wants_amount
+from assistant.triage.asks import (
+    DEALING,
+    RECORD_CODE,
+    REFERENCE,
+    ask_by_wording,
+    ask_of,
+    stated_ask,
+    wants_amount,
+)
 from assistant.triage.classifier import Label, Scores
 from assistant.triage.clauses import Clause, Mood, without_connectives
 from assistant.triage.patterns import any_of
@@ -17,6 +25,9 @@ MAX_TEXT = 600
 
 _MEASURE = any_of(r"how (?:much|many|long|often|soon|far|quickly)|when|where|who|which|what time")
 _PLEA = any_of(r"help|assist\w*|advi[sc]e|ideas?|thoughts|suggestions?|insight|let (?:me|us) know|get back")
+_PLEASANTRY = any_of(
+    r"help|advi[sc]e|let (?:me|us) know|get back|reply|respond|confirm|feel free|ignore|accept"
+)
 _ONLY_POINTS_BACK = any_of(
     r"(?:is|would|will) (?:that|this|it) (?:be )?(?:still )?(?:true|correct|allowed|normal|expected|doable|alright|the case|an option|covered|supported|work)\W*$",
     r"(?:what|any\w*) ~ (?:wrong|cause|causing|happening|going on|mean|means|options|reason|missing)(?: \w+)?\W*$",
@@ -31,7 +42,8 @@ _KIND_OF_ANSWER = any_of(r"how (?:much|many|long|often|far)|when|where|who|why|w
 def questions_in(
     clauses: Sequence[Clause], heading: Sequence[Clause], history: Sequence[str], scores: Mapping[str, Scores]
 ) -> list[Question]:
-    if not any(terms(clause.text) for clause in clauses) and any(terms(title.text) for title in heading):
+    says_nothing = not any(terms(clause.text) for clause in clauses)
+    if says_nothing and any(terms(title.text) for title in heading) and not (history and clauses):
         clauses, heading = [*heading, *clauses], []
     mail = _Mail(clauses, " ".join(title.text for title in heading), history, scores)
     found = list(_asked(mail))
@@ -52,6 +64,10 @@ class _Mail:
         return self.scores[clause.text].lead(label) if clause.text in self.scores else -1.0
 
     def is_social(self, clause: Clause) -> bool:
+        if ask_by_wording(clause.text) or (
+            clause.mood is Mood.REQUEST and not _PLEASANTRY.search(clause.text)
+        ):
+            return False
         return len(terms(clause.text)) <= 3 and (
             self.lead(clause, Label.SOCIAL) > SOCIAL_LEAD
             or (clause.mood is not Mood.QUESTION and self.lead(clause, Label.THANKS) > SOCIAL_LEAD)
@@ -69,13 +85,17 @@ class _Mail:
         story = [c.text for c in near if c.mood is Mood.STATEMENT]
         asked_before = [c.text for c in before[:2] if c.mood is Mood.QUESTION and not self.is_social(c)]
         context = context_for(bare, self.subject, story, [*asked_before, *self.history])
-        cites_record = any(REFERENCE.search(text) for text in [clause.text, *story]) or bool(
-            REFERENCE.search(self.subject) or RECORD_CODE.search(self.subject)
+        told = " ".join([self.subject, clause.text, *story])
+        ask = ask or ask_of(
+            clause,
+            self.scores.get(clause.text),
+            cites_record=bool(REFERENCE.search(told) or RECORD_CODE.search(self.subject)),
+            has_dealt=any(map(DEALING.search, [clause.text, *story])),
         )
         return Question(
             text=clause.text[:MAX_TEXT],
             query=query_of(bare, context),
-            ask=ask or ask_of(clause, self.scores.get(clause.text), cites_record=cites_record),
+            ask=ask,
             wants_amount=wants_amount(bare),
             bare=bare,
             context=context,
@@ -96,13 +116,17 @@ def _asked(mail: _Mail) -> Iterator[Question]:
 
 def _is_empty(clause: Clause) -> bool:
     """Like "Is that possible?" or "How do I fix this?", whose matter is in another sentence."""
+    if ask_by_wording(clause.text):
+        return False
+    if clause.text.endswith(":"):
+        return True
     if _ONLY_POINTS_BACK.search(clause.text) and len(terms(clause.text)) <= 1:
         return True
     return not terms(clause.text) and not _MEASURE.search(clause.text)
 
 
 def _what_it_points_to(mail: _Mail, clause: Clause, *, alone: bool) -> Clause | None:
-    pleads = bool(_PLEA.search(clause.text))
+    pleads = bool(_PLEA.search(clause.text)) or clause.text.endswith(":")
     if mail.is_social(clause) and not pleads and not _ONLY_POINTS_BACK.search(clause.text):
         return None
     place = mail.clauses.index(clause)

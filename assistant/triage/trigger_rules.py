@@ -31,6 +31,7 @@ _FRAUD = any_of(
     r"(?:make|made|authori[sz]ed?|recogni[sz]e|placed?)",
     r"(?:account|card|identity) (?:\w+ )?(?:has been|was|got|been) (?:hacked|stolen|compromised|cloned|taken over)",
     r"(?:someone|somebody) (?:else )?(?:has |is )?(?:used|using|hacked|accessed|got into) (?:my|our)",
+    r"(?:someone|somebody) (?:\w+ ){0,2}(?:signed|logged) in(?:to)? (?:as (?:me|us)|to (?:my|our)|my|our)",
     r"(?:been|was|got) (?:scammed|defrauded|conned)|(?:this|it|that) is (?:a )?(?:fraud|scam|theft)",
     r"(?:bank|card (?:company|issuer|provider)) to (?:reverse|recover|claw)",
 )

@@ -9,7 +9,7 @@ a about above actually after afternoon again ago all almost already also althoug
 anybody anyone anything anyway anywhere are aren around as at away back be because been before being below best
 between bit both but by can cannot cant could couldn couple currently day dear definitely did didn didnt do does
 doesn doesnt doing don done dont down during each either else enough etc even evening ever every everything
-exactly few fine first for from fw fwd get gets getting give go goes going gone good got great had has hasn have
+exactly few fine first following for from fw fwd get gets getting give go goes going gone good got great had has hasn have
 haven havent having he hello her here hers hey hi him his hope hoping how however i id if ill im in instead into
 is isn isnt it its itself ive just keep kind kindly know last let like likely little ll look looking lot lovely
 make many may maybe me might mine moment more morning most much must my myself need needed needs never next no
