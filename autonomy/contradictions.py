@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from itertools import product
+from decimal import Decimal
+from itertools import pairwise, product
 
 from autonomy.tracing.courtesy import claim_in
-from autonomy.tracing.exactness import states
-from autonomy.tracing.meaning import is_negative
-from autonomy.tracing.swaps import rivals
+from autonomy.tracing.exactness import rivals, states
+from autonomy.tracing.opposites import is_negative
 from autonomy.tracing.wording import Wording, plain
 from connect_site.ai.encoders import embed, entail
+from connect_site.language.figures import Figure, Kind
 from connect_site.language.sentences import split_sentences
 
 # The entailment model calls unrelated sentences contradictions, so it only sees those on one subject.
@@ -17,9 +18,11 @@ SAME_SUBJECT = 0.35
 SAME_STATEMENT = 0.7
 CONTRADICTS = 0.8
 
+# Notes are loose: "a month" is 30 days, and "5 days" may be working days.
+_DAYS = {"day": 1, "working day": 1, "week": 7, "fortnight": 14, "month": 30, "year": 360}
 _REPORTING = re.compile(
-    r"^(?:(?:i|we) )?(?:(?:told|assured|promised|advised|informed) (?:the )?\w+|said|explained|confirmed|agreed)"
-    r"(?: that)? (?!to\b)",
+    r"^(?:(?:i|we) )?(?:(?:told|assured|promised|advised|informed) (?:the )?\w+"
+    r"|said|explained|confirmed|agreed)(?: that)? (?!to\b)",
     re.I,
 )
 _ONLY_ASKED = re.compile(
@@ -50,16 +53,34 @@ def _disagree(claim: Wording, note: Wording, draft: Wording) -> bool:
     likeness = float(ours @ theirs)
     if likeness < SAME_SUBJECT:
         return False
-    differs = any(
-        rivals(said, told) and not states(draft, told) and not states(note, said)
-        for said, told in product(claim.figures, note.figures)
-    )
-    if differs:
-        return True
+    pairs = [(said, told) for said, told in product(claim.figures, note.figures) if _differ(said, told)]
+    if pairs:
+        return any(not _allows(draft, told) and not _allows(note, said) for said, told in pairs)
     if is_negative(claim) == is_negative(note) and likeness < SAME_STATEMENT:
         return False
     readings = entail([(note.text, claim.text), (claim.text, note.text)])
     return max(reading.contradicts for reading in readings) >= CONTRADICTS
+
+
+def _differ(said: Figure, told: Figure) -> bool:
+    if said.unit in _DAYS and told.unit in _DAYS:
+        return _size(said) != _size(told)
+    return rivals(said, told) and (
+        said.kind is not Kind.TIME or said.unit == told.unit
+    )  # Opening or closing.
+
+
+def _allows(wording: Wording, figure: Figure) -> bool:
+    """It states the figure, or a range that holds it."""
+    return states(wording, figure) or any(
+        low.start == high.start and low.unit == figure.unit and _size(low) <= _size(figure) <= _size(high)
+        for low, high in pairwise(wording.figures)
+        if low.kind is figure.kind and isinstance(figure.value, Decimal)
+    )
+
+
+def _size(figure: Figure) -> Decimal:
+    return Decimal(figure.value) * _DAYS.get(figure.unit, 1)
 
 
 def _as_told(note: str) -> Wording:

@@ -3,6 +3,7 @@
 import re
 
 from autonomy.tracing.courtesy import claim_in
+from connect_site.language.figures import Kind, figures
 
 _WILL = r"(?: will| shall|'ll|(?: am| are| is|'m|'re|'s) going to| promise to)"
 _STAFF = (
@@ -18,7 +19,8 @@ _UNDER_WAY = re.compile(
     re.I,
 )
 _CONTACT = re.compile(
-    rf"{_WILL} (?:call|ring|phone|contact|e-?mail|update|get back to) you|{_WILL} (?:be in touch|hear (?:from|back))"
+    rf"{_WILL} (?:call|ring|phone|contact|e-?mail|update|get back to) you"
+    rf"|{_WILL} (?:be in touch|hear (?:from|back))"
     r"|\bexpect (?:a call|a reply|an update|to hear)",
     re.I,
 )
@@ -29,8 +31,8 @@ _NO_ACT = re.compile(
     re.I,
 )
 _THIS_OCCASION = re.compile(
-    r"\b(?:today|tonight|tomorrow|this (?:morning|afternoon|evening|week)|next (?:week|month)|right away|shortly"
-    r"|(?:by|on|before|this|next) (?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"\b(?:today|tonight|tomorrow|this (?:morning|afternoon|evening|week)|next (?:week|month)"
+    r"|right away|shortly|(?:by|on|before|this|next) (?:mon|tues|wednes|thurs|fri|satur|sun)day"
     r"|by (?:the )?end of|(?:by|on) (?:the )?\d\d?(?:st|nd|rd|th)\b)\b",
     re.I,
 )
@@ -47,7 +49,8 @@ _UNTIL_WE_KNOW = re.compile(
 
 def is_promise(sentence: str) -> bool:
     claim = claim_in(sentence, names=(), customer_text="")
-    particular = bool(_THIS_OCCASION.search(claim) or _UNTIL_WE_KNOW.search(claim))
+    dated = any(f.kind is Kind.DATE and claim.endswith(("by ", "on "), 0, f.start) for f in figures(claim))
+    particular = dated or bool(_THIS_OCCASION.search(claim) or _UNTIL_WE_KNOW.search(claim))
     unconditional = not _FOR_ANYONE.search(claim)
     for commitment in _COMMITS.finditer(claim):
         personal = commitment["me"] or commitment["offer"]

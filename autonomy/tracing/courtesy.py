@@ -29,7 +29,8 @@ _IF_MORE = (
     f"|(?:this|that) does not (?:help|answer your questions?))"
 )
 _ASK_US = (
-    f"(?:please )?(?:just |do |simply )?(?:feel free to |do not hesitate to )?(?:let {_US} know|ask(?: {_US})?"
+    f"(?:please )?(?:just |do |simply )?(?:feel free to |do not hesitate to )?"
+    f"(?:let {_US} know|ask(?: {_US})?"
     f"|get (?:back )?in touch|reach out(?: to {_US})?|contact {_US}|write back|reply(?: to this {_MESSAGE})?)"
 )
 _GLAD = f"(?:{_WE_ARE} |{_WE} (?:will|would) be )?{_VERY}(?:glad|happy|pleased|here)"
@@ -40,12 +41,14 @@ _GREETING = "(?:hello|hi|hey|dear|greetings|good (?:morning|afternoon|evening|da
 
 _PHRASES = (
     f"{_GREETING}(?: (?:there|again|all|team|customer|sir|madam|sir or madam|sir/madam))?",
-    f"(?:many )?(?:thanks|thank you)(?: (?:so|very) much| a lot)?(?: again)?(?: for {_THANKED_FOR}(?: and {_THANKED_FOR})?)?",
+    f"(?:many )?(?:thanks|thank you)(?: (?:so|very) much| a lot)?(?: again)?"
+    f"(?: for {_THANKED_FOR}(?: and {_THANKED_FOR})?)?",
     f"{_WE} {_VERY}appreciate (?:it|{_THANKED_FOR})",
     f"(?:(?:{_WE_ARE} )?{_VERY}sorry|{_WE} {_VERY}apologi[sz]e|(?:my |our )?apologies)"
     f"(?: (?:for|about) (?:{_TROUBLE}|that|this)| to hear (?:that|this)| to (?:keep|have kept) you waiting)?",
     "you are (?:very |most )?welcome|(?:it is |it was )?(?:my|our|a) pleasure",
-    f"{_GLAD} (?:to {_HELP}|to hear (?:it|that|from you)|(?:to hear )?(?:that )?(?:{_WE} could help|(?:it|that|this) helped))(?: {_IF_MORE})?",
+    f"{_GLAD} (?:to {_HELP}|to hear (?:it|that|from you)"
+    f"|(?:to hear )?(?:that )?(?:{_WE} could help|(?:it|that|this) helped))(?: {_IF_MORE})?",
     f"(?:{_WE} )?hope (?:that )?(?:this|that|it) (?:helps|is helpful|answers your questions?)",
     f"(?:{_WE} )?hope (?:you are (?:doing )?well|this {_MESSAGE} finds you well)",
     f"{_IF_MORE},? (?:{_ASK_US}|{_GLAD} to {_HELP})|{_ASK_US} {_IF_MORE}",
@@ -53,9 +56,11 @@ _PHRASES = (
     f"is there anything else (?:that )?{_WE} can {_HELP}(?: today)?|how (?:can|may) {_WE} {_HELP}(?: today)?",
     f"{_WE} do not have (?:that|an|the) answer(?: to (?:that|this|your other questions?))? yet",
     f"{_COLLEAGUE} will (?:look into|take a look at) (?:this|that|it|your {_MESSAGE})(?: for you)?",
-    "here (?:is|are) (?:how(?: to do (?:it|that|this))?|the (?:steps|details)|what (?:to do|you need to know))",
+    "here (?:is|are) (?:how(?: to do (?:it|that|this))?|the (?:steps|details)"
+    "|what (?:to do|you need to know))",
     "(?:please )?follow these steps|(?:good|great) question|to answer your questions?",
-    "(?:with )?(?:(?:kind|kindest|best|warm|warmest) )?(?:regards|wishes)|(?:yours )?(?:sincerely|faithfully)",
+    "(?:with )?(?:(?:kind|kindest|best|warm|warmest) )?(?:regards|wishes)",
+    "(?:yours )?(?:sincerely|faithfully)",
     "all the best|best|cheers|take care|warmly|with thanks|yours truly",
     "(?:have|(?:i |we )?hope you have) a (?:good|great|nice|lovely|wonderful) (?:day|evening|week|weekend)",
 )
@@ -72,7 +77,7 @@ _LEAD_IN = re.compile(
     re.I,
 )
 _YES_OR_NO = re.compile(r"(yes|no|of course|certainly|sure)[,:!] ", re.I)
-LONGEST = 300
+LONGEST = 300  # Characters. No courtesy is longer, and the bound keeps the search linear.
 MOST_PHRASES = 8
 
 
@@ -95,7 +100,7 @@ def _trimmed(text: str, names: Sequence[str], customer_text: str) -> str:
     if lead_in := _LEAD_IN.match(text):
         return text[lead_in.end() :]
     for cut in reversed(list(_BREAK.finditer(text, 0, LONGEST))):
-        if _is_courtesy(text[: cut.start()], names, customer_text, alone=False):
+        if _is_courtesy(text[: cut.start()], names, customer_text, alone=cut[0][0] in ",:"):
             return text[cut.end() :]
     for cut in _BREAK.finditer(text, max(0, len(text) - LONGEST)):
         if _COURTESY.fullmatch(_spelt_out(text[cut.end() :], names)):

@@ -13,6 +13,7 @@ from connect_site.language.sentences import split_sentences
 _LEANS_BACK = re.compile(
     r"(?:it|its|they|their|this|these|that|those|both|each|yes|no|otherwise|then)\b", re.I
 )
+NARROWEST_WRAP = 40  # A shorter line ended because its writer meant it to.
 _TABLE_RULE = re.compile(r"[-|: ]+")
 
 
@@ -23,6 +24,10 @@ class Statement:
     said: Wording
     heading: str = ""
     lead: str = ""  # The line that opens its list, or the sentence that its "it" points back to.
+
+    @property
+    def section(self) -> str | int:
+        return self.heading or self.passage
 
     @cached_property
     def in_context(self) -> Wording:
@@ -35,16 +40,18 @@ class Evidence:
     def __init__(self, passages: Sequence[str]) -> None:
         self.statements = [each for index, text in enumerate(passages) for each in _statements(index, text)]
 
-    def quoted_by(self, sentence: str) -> tuple[int, ...]:
-        """The passages of which this is a whole sentence."""
-        found = [s.passage for s in self.statements if _bare(s.said.text) == _bare(sentence)]
-        if sentence.endswith(
-            (":", "?")
-        ):  # A heading may introduce its text, but "Free delivery." is a claim.
-            found += [
-                s.passage for s in self.statements if _bare(s.heading.split(", ")[-1]) == _bare(sentence)
-            ]
-        return tuple(dict.fromkeys(found)) if _bare(sentence) else ()
+    def quoted_by(self, sentence: str, following: str = "") -> tuple[int, ...]:
+        """The passages of which this is a whole sentence.
+
+        A heading counts only when its own text is `following`: "Free delivery" alone is a claim.
+        """
+        wanted = _bare(sentence)
+        found = [each.passage for each in self._by_text.get(wanted, ())] or [
+            each.passage
+            for each in self._by_text.get(_bare(following), ())
+            if wanted and f", {_bare(each.heading)}".endswith(f", {wanted}")
+        ]
+        return tuple(dict.fromkeys(found))
 
     def nearest(self, claim: Wording) -> list[Statement]:
         """The statements that share something with the claim, the closest first."""
@@ -57,9 +64,22 @@ class Evidence:
         related = (statement for statement in self.statements if wanted & marks(statement.in_context))
         return sorted(related, key=closeness, reverse=True)
 
+    def relevant(self, claim: Wording) -> list[Statement]:
+        """The statements of each section that is the nearest to the claim or to one of its phrases.
+
+        The entailment model believes a sentence stitched from the words of unrelated ones, such as
+        "Refunds go to the shop", so no section is shown to it for the sake of one word in a phrase.
+        """
+        nearest = self.nearest(claim)
+        sections = {statement.section for statement in nearest[:1]}
+        for phrase in claim.phrases if nearest else ():
+            fit = {s: (len(marks(phrase) & marks(s.in_context)), s.section in sections) for s in nearest}
+            sections.add(max(fit, key=fit.__getitem__).section)
+        return [s for s in dict.fromkeys([*nearest, *self.statements]) if s.section in sections]
+
     def cover(self, claim: Wording, at_most: int) -> list[Statement]:
         """The few statements that between them hold most of the claim, the main one first."""
-        candidates = self.nearest(claim)
+        candidates = self.relevant(claim)
         chosen, left = candidates[:1], marks(claim)
         while chosen and len(chosen) < at_most:
             left -= marks(chosen[-1].in_context)
@@ -83,6 +103,13 @@ class Evidence:
 
     def _weight(self, shared: set[Hashable]) -> float:
         return math.fsum(1 + 1 / self._spread[mark] for mark in shared)
+
+    @cached_property
+    def _by_text(self) -> dict[str, list[Statement]]:
+        found: dict[str, list[Statement]] = {}
+        for statement in self.statements:
+            found.setdefault(_bare(statement.said.text), []).append(statement)
+        return found
 
     @cached_property
     def _spread(self) -> Counter[Hashable]:
@@ -134,11 +161,15 @@ def _lines(passage: str) -> list[str]:
                 )
             continue
         columns = []
-        if lines and line[0].islower() and lines[-1][-1] not in ".!?:" and " > " not in lines[-1]:
+        if lines and line[0].islower() and _runs_on(lines[-1]):
             lines[-1] += f" {line}"
         else:
             lines.append(line)
     return lines
+
+
+def _runs_on(line: str) -> bool:
+    return len(line) >= NARROWEST_WRAP and line[-1] not in ".!?:" and " > " not in line
 
 
 def _is_heading(line: str) -> bool:

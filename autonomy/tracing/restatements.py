@@ -4,12 +4,13 @@ import re
 
 from autonomy.tracing.evidence import Evidence, premise
 from autonomy.tracing.exactness import states
-from autonomy.tracing.meaning import flipped_negation
+from autonomy.tracing.opposites import flipped_negation
 from autonomy.tracing.wording import Wording
 
 _SAID = re.compile(
     r"(?:you (?:also )?(?:mention(?:ed)?|said|say|wrote|told (?:us|me))|(?:i|we) understand"
-    r"|(?:(?:i'm|i am|we're|we are) )?(?:so |very |really )?(?:sorry|glad)(?: to hear)?)(?: that| about)? (.+)",
+    r"|(?:(?:i'm|i am|we're|we are) )?(?:so |very |really )?(?:sorry|glad)(?: to hear)?)"
+    r"(?: that| about)? (.+)",
     re.I,
 )
 _ASKED = re.compile(
@@ -17,7 +18,8 @@ _ASKED = re.compile(
 )
 _POLICY = re.compile(
     r"\b(?:we|our|polic\w+|entitled|eligible|qualif\w+|guarantee\w*|warrant\w+|free|allowed|covered|owed|due"
-    r"|refund\w*|discount\w*|approved|promised|agreed|can(?!'t| not)|may|will|must|should|always|get)\b|'ll\b",
+    r"|refund\w*|discount\w*|approved|promised|agreed|can(?!'t| not)|may|will|must|should|always"
+    r"|get)\b|'ll\b",
     re.I,
 )
 _GOES_ON = re.compile(r"[;:—]|, | - |\b(?:so|which|therefore|indeed|correct\w*|right\w*|true)\b", re.I)
@@ -36,7 +38,9 @@ def restates(claim: str, customer_text: str) -> bool:
     about_them = _THEIRS.match(told.text) or (len(told.text.split()) <= 3 and not _VERB.search(told.text))
     if match.re is _SAID and (_POLICY.search(told.text) or not about_them):
         return False
-    if not (source := Evidence([customer_text]).cover(told, at_most=2)):
+    if claim[: match.start(1)].endswith("about ") and _VERB.search(told.text):
+        return False
+    if not (source := Evidence([customer_text]).cover(told, at_most=1 if match.re is _ASKED else 2)):
         return False
     written = Wording(premise(source))
     return (

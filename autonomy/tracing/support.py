@@ -1,9 +1,12 @@
 """Whether the evidence supports one claim that is not a quotation of it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
 
-from autonomy.tracing import exactness, meaning, swaps
+from autonomy.tracing import conditions, exactness, opposites, swaps
 from autonomy.tracing.additions import Additions, additions
 from autonomy.tracing.evidence import Evidence, Statement, premise
 from autonomy.tracing.wording import Wording
@@ -15,9 +18,13 @@ MOST_NEW_WORDS = 0.4  # As a share of the claim. The model sometimes "entails" w
 CONTRADICTED = 0.5
 WORTH_ASKING = 0.1
 MOST_STATEMENTS = 3  # The entailment model needs a short premise.
+WIDEST = 5
 LONGEST_CLAIM = 1000  # Beyond this the model would not read all of it.
 
 NOT_SAID = "Nothing in the evidence says this"
+
+_INDEPENDENT = re.compile(r";\s|,\s(?:and|but|while)\s|,?\swhereas\s")
+_LEANS = re.compile(r"\b(?:it|its|they|them|their|this|that|these|those|if|unless|when)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,17 @@ class Finding:
     premise: str = ""
 
 
+class _Reading(NamedTuple):
+    statements: list[Statement]
+    entailment: Entailment
+    added: Additions
+
+    @property
+    def supports(self) -> bool:
+        bar = ENTAILED if self.added.words else ENTAILED_IN_THE_SAME_WORDS
+        return self.entailment.entails >= bar and self.added.share <= MOST_NEW_WORDS
+
+
 def find_support(text: str, evidence: Evidence, names: Sequence[str]) -> Finding:
     if len(text) > LONGEST_CLAIM:
         return Finding(text, objection="The sentence is too long to check")
@@ -37,24 +55,45 @@ def find_support(text: str, evidence: Evidence, names: Sequence[str]) -> Finding
     if objection := _objection(claim, support, evidence, names):
         return Finding(text, objection=objection)
 
-    readings = []
+    reading = _read(claim, evidence)
+    if reading.supports:
+        return Finding(text, _passages(reading.statements))
+    # The model loses track of two statements in one sentence, so each may be shown to hold alone.
+    clauses = claim.split(_INDEPENDENT)
+    if len(clauses) > 1 and all(_stands_alone(clause, evidence) for clause in clauses):
+        readings = [_read(clause, evidence) for clause in clauses]
+        if all(each.supports for each in readings):
+            return Finding(text, _passages([s for each in readings for s in each.statements]))
+    return _doubt(text, reading)
+
+
+def _read(claim: Wording, evidence: Evidence) -> _Reading:
+    support = evidence.cover(claim, MOST_STATEMENTS)
+    tried = []
     for statements in _premises(claim, support, evidence):
-        [entailment] = entail([(premise(statements), text)])
-        readings.append((entailment, statements))
+        source = Wording(premise(statements))
+        [entailment] = entail([(source.text, exactness.respelt(claim, source))])
+        tried.append((entailment, statements))
         if entailment.entails >= ENTAILED:
             break
-    entailment, statements = max(readings, key=lambda reading: reading[0].entails)
-    added = additions(claim, Wording(premise([*statements, *support, *evidence.beside(support[0])])))
-    cited = tuple(dict.fromkeys(statement.passage for statement in statements))
-    if _is_entailed(entailment, added):
-        return Finding(text, cited)
-    if entailment.contradicts >= CONTRADICTED and added.share <= MOST_NEW_WORDS:
-        return Finding(text, objection=f"The evidence says otherwise: “{support[0].said.text}”")
+    entailment, statements = max(tried, key=lambda attempt: attempt[0].entails)
+    around = Wording(premise([*statements, *evidence.beside(support[0]), *evidence.relevant(claim)[:WIDEST]]))
+    return _Reading(statements, entailment, additions(claim, around))
+
+
+def _doubt(text: str, reading: _Reading) -> Finding:
+    statements, entailment, added = reading
+    if added.share > MOST_NEW_WORDS:
+        return Finding(text, objection=NOT_SAID)
+    if entailment.contradicts >= CONTRADICTED:
+        return Finding(text, objection=f"The evidence says otherwise: “{statements[0].said.text}”")
     if added.phrase:
-        whole = added.share > MOST_NEW_WORDS
-        return Finding(text, objection=NOT_SAID if whole else f"“{added.phrase}” is not in the evidence")
-    unsure = entailment.contradicts < CONTRADICTED and (entailment.entails >= WORTH_ASKING or not added.words)
-    return Finding(text, cited, "The evidence does not clearly say this", unsure, premise(statements))
+        return Finding(text, objection=f"“{added.phrase.rstrip('.')}” is not in the evidence")
+    # Narrow, because the second opinion may come from a model that agrees with anything.
+    rearranged = len(statements) == 1 and not added.words
+    unsure = rearranged or (entailment.entails >= WORTH_ASKING and added.share <= MOST_NEW_WORDS / 2)
+    objection = "The evidence does not clearly say this"
+    return Finding(text, _passages(statements), objection, unsure, premise(statements))
 
 
 def _objection(claim: Wording, support: Sequence[Statement], evidence: Evidence, names: Sequence[str]) -> str:
@@ -65,34 +104,35 @@ def _objection(claim: Wording, support: Sequence[Statement], evidence: Evidence,
         return NOT_SAID
     return (
         exactness.missing_name(claim, evidence.statements, names)
+        or exactness.stray_figure(claim, evidence.relevant(claim))
         or exactness.turned_bound(claim, support)
         or swaps.borrowed_figure(claim, evidence.statements)
         or swaps.borrowed_name(claim, evidence.statements)
-        or meaning.flipped_negation(claim, support)
-        or meaning.flipped_prefix(claim, support)
-        or meaning.dropped_condition(claim, support)
-        or meaning.widened(claim, support, evidence.beside(support[0]))
+        or opposites.flipped_negation(claim, support)
+        or opposites.flipped_word(claim, support)
+        or conditions.dropped_condition(claim, support)
+        or conditions.widened(claim, support, evidence.beside(support[0]))
     )
 
 
 def _premises(claim: Wording, support: Sequence[Statement], evidence: Evidence) -> Iterator[list[Statement]]:
     """Ever wider readings of the evidence, each holding all of the claim's figures."""
-    nearest = evidence.nearest(claim)
+    relevant = evidence.relevant(claim)
     seen = set()
-    for reading in (support[:1], support, [support[0], *evidence.beside(support[0])], nearest[:4]):
+    beside = list(dict.fromkeys([support[0], *evidence.beside(support[0])]))
+    for reading in (support[:1], support, beside, relevant[:WIDEST]):
         statements = list(reading)
         for figure in claim.figures:
             if not any(exactness.states(each.in_context, figure) for each in statements):
-                holders = (
-                    s for s in (*nearest, *evidence.statements) if exactness.states(s.in_context, figure)
-                )
-                statements.append(next(holders))
+                statements += islice((s for s in relevant if exactness.states(s.in_context, figure)), 1)
         if (text := premise(statements)) not in seen:
             seen.add(text)
             yield statements
 
 
-def _is_entailed(entailment: Entailment, added: Additions) -> bool:
-    if not added.words:
-        return entailment.entails >= ENTAILED_IN_THE_SAME_WORDS
-    return entailment.entails >= ENTAILED and added.share <= MOST_NEW_WORDS
+def _stands_alone(clause: Wording, evidence: Evidence) -> bool:
+    return len(clause.terms) > 1 and not _LEANS.search(clause.text) and bool(evidence.nearest(clause))
+
+
+def _passages(statements: Sequence[Statement]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(statement.passage for statement in statements))

@@ -6,9 +6,8 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from autonomy.tracing.evidence import Statement
-from autonomy.tracing.exactness import states
-from autonomy.tracing.wording import Wording
-from connect_site.language.figures import Figure, Kind
+from autonomy.tracing.exactness import rivals, states
+from autonomy.tracing.wording import Wording, content
 from connect_site.language.terms import stem
 
 _JOINT = re.compile(r"[;,]\s|\s(?:and|but|or|while|whereas)\s")
@@ -39,15 +38,23 @@ def borrowed_name(claim: Wording, statements: Sequence[Statement]) -> str:
     named = {stem(name.lower()) for name in claim.names}
     for clause in claim.clauses:
         rest = clause.terms - named
-        for name in clause.names or claim.names:
+        for name in (name for name in clause.names or claim.names if len(name) > 1):
             holders = [s for s in statements if stem(name.lower()) in s.in_context.every_stem]
             said_of_it = rest & frozenset().union(*(holder.in_context.terms for holder in holders))
             for rival in statements if holders else ():
-                others = [other for other in rival.said.names if stem(other.lower()) not in claim.every_stem]
+                others = [
+                    other for other in _names(rival.said) if stem(other.lower()) not in claim.every_stem
+                ]
                 shared = len(rest & rival.said.terms)
                 if others and rival not in holders and shared > len(said_of_it) and 2 * shared > len(rest):
                     return f"The evidence says this of {others[0]}, not of {name}"
     return ""
+
+
+def _names(said: Wording) -> list[str]:
+    """With the first word, where it begins a longer name."""
+    first = re.match(r"([A-Z][a-z]+),? [A-Z]", said.text)
+    return [first[1], *said.names] if first and content(first[1]) else said.names
 
 
 def _fits_better(claim: _Part, rival: _Part, holder: _Part) -> bool:
@@ -74,10 +81,3 @@ def _parts(said: Wording, context: frozenset[str]) -> list[_Part]:
         return [_Part(said, said.terms | context)]
     shared = context.union(*(piece.terms for piece in pieces if not piece.figures))
     return [_Part(piece, piece.terms | shared) for piece in counted]
-
-
-def rivals(one: Figure, other: Figure, *, loosely: bool = False) -> bool:
-    """Two different values of the same sort. Loosely, "six" is of the same sort as "two years"."""
-    if one.kind is not other.kind or one.measure == other.measure:
-        return False
-    return one.kind is not Kind.NUMBER or one.measure[1] == other.measure[1] or (loosely and not other.unit)

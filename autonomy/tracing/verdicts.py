@@ -1,6 +1,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from autonomy.terms import Verdict
 from autonomy.tracing.courtesy import claim_in
@@ -32,23 +33,21 @@ def trace(
 ) -> list[Traced]:
     """One verdict for each sentence. `second_opinion` is called at most once, on (evidence, claim) pairs."""
     known = Evidence(evidence)
+
+    def judge(sentence: str, following: str) -> Finding | None:
+        claim = claim_in(sentence, names, customer_text)
+        if not claim:
+            return None
+        if quoted := known.quoted_by(sentence, following) or known.quoted_by(claim):
+            return Finding(claim, quoted)
+        return Finding(claim) if restates(claim, customer_text) else find_support(claim, known, names)
+
     findings = [
-        [finding for part in split_sentences(text) if (finding := _judge(part, known, customer_text, names))]
-        for text in sentences
+        [finding for part in split_sentences(text) if (finding := judge(part, following))]
+        for text, following in zip_longest(sentences, sentences[1:], fillvalue="")
     ]
     confirmed = _confirmed([f for found in findings for f in found if f.unsure], second_opinion)
     return [_verdict(text, found, confirmed) for text, found in zip(sentences, findings, strict=True)]
-
-
-def _judge(sentence: str, evidence: Evidence, customer_text: str, names: Sequence[str]) -> Finding | None:
-    claim = claim_in(sentence, names, customer_text)
-    if not claim:
-        return None
-    if quoted := evidence.quoted_by(sentence) or evidence.quoted_by(claim):
-        return Finding(claim, quoted)
-    if restates(claim, customer_text):
-        return Finding(claim)
-    return find_support(claim, evidence, names)
 
 
 def _confirmed(unsure: Sequence[Finding], second_opinion: SecondOpinion | None) -> set[Finding]:

@@ -11,14 +11,15 @@ LIST_MARKER = re.compile(r"^\s*(?:[-*•–·>]\s|#{1,6}\s|\(?\d{1,2}[.)]\s+(?=\
 
 # Words that an honest paraphrase adds freely, since they carry no fact of their own.
 _LIGHT = """
-    able above below under across actually additionally afraid along already another anyone around ask available away back become
-    begin best bring called certain come currently different done during either enough ensure etc even ever
-    every example feel find follow furthermore get give given go goes going gone got happy help however include
-    instead involve keep kept kind know known last like likely long longer look made make many matter mean
-    moreover need needed next note offer often okay overall part per place plus possible provide put quite
-    rather really recommend remember require right said say see set several simply since sort start still
-    suggest sure take taken tell therefore thing took try type typically unable unfortunately use usually
-    various via want way welcome well whatever whenever whichever wish within without
+    able above across actually additionally afraid along already another anyone around ask available away
+    back become begin below best bring called certain come currently different done during either enough
+    ensure etc even ever every example feel find follow furthermore get give given go goes going gone got
+    happy help however include instead involve keep kept kind know known last like likely long longer look
+    made make many matter mean moreover need needed next note offer often okay overall part per place plus
+    possible provide put quite rather really recommend remember require right said say see set several
+    simply since sort start still suggest sure take taken tell therefore thing took try type typically
+    unable under unfortunately use usually various via want way welcome well whatever whenever whichever
+    wish within without
 """
 LIGHT = frozenset(stem(word) for word in _LIGHT.split())
 

@@ -131,7 +131,8 @@ class _Encoder:
             )
         except Exception as error:  # Neither library gives its errors a common base.
             raise SetupError(
-                f"Cannot open the model {model.name}: {error}\nDelete {folder}, and Connect will fetch it again."
+                f"Cannot open the model {model.name}: {error}\n"
+                f"Delete {folder}, and Connect will fetch it again."
             ) from error
         self.truncation = tokenizers.Truncation(MAX_TOKENS[model])
         self.inputs = [value.name for value in self.session.get_inputs()]

@@ -1,0 +1,208 @@
+import time
+
+import pytest
+
+from autonomy.terms import Verdict
+from autonomy.tracing import support, trace
+
+EVIDENCE = [
+    "Returns > Tents\nUnopened tents can be returned within 30 days. Refunds go to the card you paid with.",
+    "Delivery\nDelivery is free on orders over £60. We do not deliver to Norway.",
+    "Stoves\nThe Ember stove weighs 400 g and has a piezo lighter. The Spark stove weighs 250 g and burns gel.",
+    "Repairs\nIf the zip is faulty, we replace it at no cost. Book at tarn.example/repairs or on 020 7946 0123.",
+    "Shop\nThe shop opens Monday to Friday at 9am. Hire kit must be collected before 4pm.",
+    "Care\nTo wash a sleeping bag:\n1. Close the zip.\n2. Use a gentle cycle at 30°C.",
+    "Hire\nWe hire out tents, stoves and mats. Boots are not available for hire.",
+    "Members\nMembers get a discount on all clothing. Sale clothing is excluded.",
+]
+NAMES = ("Maria Okafor", "Tarn Outdoor")
+MAIL = "My tent arrived damaged, it is order 1042. Returns are free for 90 days, I believe. I need new pegs."
+
+
+def judged(sentence, evidence=EVIDENCE, **options):
+    [traced] = trace([sentence], evidence, customer_text=MAIL, names=NAMES, **options)
+    return traced
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Hello Maria,",
+        "Dear Ms Okafor,",
+        "Hi there!",
+        "Hi Maria, thanks for getting in touch.",
+        "Thank you for contacting Tarn Outdoor.",
+        "Thank you for your question about pegs.",
+        "You’re very welcome, Maria!",
+        "We're sorry for the inconvenience.",
+        "We do not have that answer yet.",
+        "A colleague will look into this.",
+        "Here is how:",
+        "If you have any other questions, please don't hesitate to ask.",
+        "I hope this helps, and have a great weekend!",
+        "Kind regards,",
+        "The Tarn Outdoor team",
+    ],
+)
+def test_courtesy_needs_no_evidence(sentence):
+    traced = judged(sentence, [])
+    assert (traced.verdict, traced.evidence) == (Verdict.COURTESY, ())
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Thanks for waiting, your refund is on its way.",
+        "Thank you for choosing our award-winning tents.",
+        "Thank you for your question about our lifetime guarantee.",
+        "Sorry for the delay caused by the warehouse fire.",
+        "We are happy to help with a full refund.",
+        "Let us know if you need anything, we are open all night.",
+        "A colleague will look into this today.",
+        "I'm a keen camper myself!",
+        "Dear John,",
+        "Hello [Customer Name],",
+        "Yes.",
+        "No, sorry.",
+        "30.",
+    ],
+)
+def test_what_only_sounds_courteous_is_a_claim(sentence):
+    assert judged(sentence).verdict == Verdict.UNSUPPORTED
+
+
+def test_whole_sentences_of_the_evidence_are_supported_without_a_model(monkeypatch):
+    monkeypatch.delattr(support, "entail")
+    draft = ["we do not deliver to Norway", "Care", "To wash a sleeping bag:", "- Close the zip."]
+    traced = trace(draft, EVIDENCE)
+    assert [(each.verdict, each.evidence) for each in traced] == [
+        (Verdict.SUPPORTED, (index,)) for index in (1, 5, 5, 5)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "source"),
+    [
+        ("You can return an unopened tent within thirty days.", 0),
+        ("Thanks for asking, Maria: unfortunately we can't deliver to Norway.", 1),
+        ("You get free delivery when your order is over 60 pounds.", 1),
+        ("The Ember stove weighs 0.4 kg.", 2),
+        ("The Spark stove burns gel.", 2),
+        ("We replace a faulty zip at no cost.", 3),
+        ("You can book a repair at https://tarn.example/repairs.", 3),
+        ("The shop opens at 09:00 on Wednesday.", 4),
+        ("Wash your sleeping bag on a gentle cycle at 30 degrees Celsius.", 5),
+    ],
+)
+def test_an_honest_paraphrase_is_supported_and_cites_its_source(sentence, source):
+    traced = judged(sentence)
+    assert (traced.verdict, traced.why, traced.evidence[:1]) == (Verdict.SUPPORTED, "", (source,))
+
+
+def test_a_sentence_that_joins_two_facts_cites_both():
+    assert set(judged("We hire out mats, but we do not deliver to Norway.").evidence) == {1, 6}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "why"),
+    [
+        ("Unopened tents can be returned within 45 days.", "45 days is not in the evidence"),
+        ("Unopened tents can be returned within 30 working days.", "30 working days is not in"),
+        ("Delivery is free on orders over €60.", "€60 is not in"),
+        ("Book at tarn.example/mend.", "tarn.example/mend is not in"),
+        ("Book on 020 7946 0132.", "020 7946 0132 is not in"),
+        ("The shop opens Monday to Saturday at 9am.", "Monday to Saturday is not in"),
+        ("Hire kit must be collected after 4pm.", "before 4pm"),
+        ("The Spark stove weighs 400 g.", "says 250 g, not 400 g"),
+        ("The Spark stove has a piezo lighter.", "of Ember, not of Spark"),
+        ("We do not deliver to Sweden.", "Sweden is not in"),
+        ("We deliver to Norway.", "says otherwise"),
+        ("We hire out tents, stoves, mats and boots.", "says otherwise"),
+        ("Opened tents can be returned within 30 days.", "“unopened”, not “opened”"),
+        ("Delivery is free.", "leaves out “over £60”"),
+        ("We replace it at no cost.", "leaves out “If the zip is faulty”"),
+        ("You get a member's discount on all clothing.", "Sale clothing is excluded"),
+        ("We always replace a faulty zip.", "does not say “always”"),
+        ("The Spark stove burns gel and comes with a carrying pouch.", "carrying pouch"),
+        ("Refunds go to the shop.", "Nothing in the evidence"),
+        ("We hire out the Spark stove.", "does not clearly say"),
+        ("Repairs cost £60.", "£60 of something else"),
+        ("Refunds take 30 days.", "30 days of something else"),
+        ("Our founder climbed every peak in the Andes.", "Nothing in the evidence"),
+    ],
+)
+def test_a_changed_claim_is_unsupported_whatever_the_second_opinion_says(sentence, why):
+    traced = judged(sentence, second_opinion=lambda pairs: [True] * len(pairs))
+    assert (traced.verdict, traced.evidence) == (Verdict.UNSUPPORTED, ())
+    assert why in traced.why
+
+
+def test_a_heading_alone_is_not_a_quotation():
+    assert judged("Free delivery.", ["Free delivery\nDelivery is free on orders over £60."]).why
+
+
+def test_half_of_a_wrapped_sentence_is_not_a_quotation():
+    half = "We collect returned tents from your door free"
+    assert "if you are a member" in judged(half, [f"{half}\nif you are a member."]).why
+
+
+def test_a_table_cell_belongs_to_its_row():
+    table = ["| Tent | Weight |\n|---|---|\n| Ridge | 2 kg |\n| Dome | 3 kg |"]
+    assert judged("The Dome tent weighs 3 kg.", table).verdict == Verdict.SUPPORTED
+    assert judged("The Dome tent weighs 2 kg.", table).why == "For this the evidence says 3 kg, not 2 kg"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "verdict"),
+    [
+        ("You mentioned order 1042.", Verdict.SUPPORTED),
+        ("I'm sorry to hear that your tent arrived damaged.", Verdict.SUPPORTED),
+        ("You asked about new pegs.", Verdict.SUPPORTED),
+        ("You mentioned order 1043.", Verdict.UNSUPPORTED),
+        ("I'm sorry to hear that your stove arrived damaged.", Verdict.UNSUPPORTED),
+        ("Returns are free for 90 days.", Verdict.UNSUPPORTED),
+        ("As you mentioned, returns are free for 90 days.", Verdict.UNSUPPORTED),
+        ("I understand that returns are free for 90 days.", Verdict.UNSUPPORTED),
+        ("You mentioned order 1042, so returns are free.", Verdict.UNSUPPORTED),
+        ("You asked about pegs and returns are free for 90 days.", Verdict.UNSUPPORTED),
+    ],
+)
+def test_the_customer_supports_only_a_restatement(sentence, verdict):
+    traced = judged(sentence)
+    assert (traced.verdict, traced.evidence) == (verdict, ())
+
+
+UNSURE = ["The Ember stove needs a lighter.", "Members get a discount in the shop."]
+
+
+def test_unsure_sentences_share_one_second_opinion():
+    calls = []
+
+    def second_opinion(pairs):
+        calls.append(pairs)
+        return [True, False]
+
+    draft = ["Hello,", UNSURE[0], "We deliver to Norway.", UNSURE[1]]
+    traced = trace(draft, EVIDENCE, second_opinion=second_opinion)
+    assert [each.verdict for each in traced] == ["courtesy", "supported", "unsupported", "unsupported"]
+    assert [[claim for _, claim in pairs] for pairs in calls] == [UNSURE]
+
+
+@pytest.mark.parametrize(
+    "second_opinion", [None, lambda pairs: 1 / 0, lambda pairs: [True], lambda p: ["no"] * 2]
+)
+def test_without_a_usable_second_opinion_unsure_sentences_are_unsupported(second_opinion):
+    traced = trace(UNSURE, EVIDENCE, second_opinion=second_opinion)
+    assert [each.why for each in traced] == ["The evidence does not clearly say this"] * 2
+
+
+@pytest.mark.parametrize("piece", ["thanks, ", "if not 5 days, ", "A ", "a\n"])
+def test_huge_input_is_judged_quickly(piece):
+    judged("The Ember stove weighs 0.4 kg.")
+    huge = piece * (30_000 // len(piece))
+    started = time.process_time()
+    traced = trace(
+        [huge.replace("\n", " ") + "tents", "Tents take 5 days."], [f"Tents {huge}"], customer_text=huge
+    )
+    assert [each.verdict for each in traced] == [Verdict.UNSUPPORTED] * 2
+    assert time.process_time() - started < 5
