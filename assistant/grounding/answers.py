@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 
 from assistant.grounding.inquiries import Inquiry
-from assistant.grounding.signals import Candidate
+from assistant.grounding.signals import SHORT_PASSAGE, Candidate
 from connect_site.language.terms import terms
 from knowledge.derivation.statement import Shape
 from knowledge.models import Fact
 
-SHORT_PASSAGE = 420  # Characters. Its author meant a paragraph this short to be read together.
 LONGEST_ANSWER = 800
 CLOSE_SECOND = 0.75  # Of the best match.
 
@@ -24,7 +23,7 @@ _EXCEPTS = re.compile(r"\b(?:only if|applies only|only applies|unless|except\w*|
 def answer_from(inquiry: Inquiry, rated: Sequence[tuple[float, Candidate]]) -> tuple[Fact, ...]:
     """The best Fact comes first."""
     (match, best), *others = rated
-    answer = _with_conditions(inquiry, best.fact)
+    answer = with_conditions(inquiry, best.fact)
     answer += [fact for fact in inquiry.facts if fact not in answer and _is_exception(fact, best.fact)][:1]
     for second_match, second in others:
         if (
@@ -32,14 +31,14 @@ def answer_from(inquiry: Inquiry, rated: Sequence[tuple[float, Candidate]]) -> t
             and second.fact not in answer
             and _may_join(second.fact, best.fact)
         ):
-            more = [fact for fact in _with_conditions(inquiry, second.fact) if fact not in answer]
+            more = [fact for fact in with_conditions(inquiry, second.fact) if fact not in answer]
             if _length([*answer, *more]) <= LONGEST_ANSWER:
                 answer += more
             break
     return tuple(dict.fromkeys([best.fact, *answer]))
 
 
-def _with_conditions(inquiry: Inquiry, best: Fact) -> list[Fact]:
+def with_conditions(inquiry: Inquiry, best: Fact) -> list[Fact]:
     passage = inquiry.passage(best)
     if best.shape == Shape.ROW:
         columns = set(terms(inquiry.question.text)) - set(terms(best.text))

@@ -2,7 +2,7 @@
 
 import re
 
-from connect_site.language.terms import STOP_WORDS, words
+from connect_site.language.terms import STOP_WORDS, content_words, stem, words
 
 _N = r"(?:\d|\b(?:an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty)\b)"
 _DURATION = (
@@ -56,24 +56,19 @@ _KINDS = tuple(
 )
 _OPEN = re.compile(r"\b(?:what|whats|which|who|where|why|how)\b|(?:^|, |and )when\b")
 _FOCUS = re.compile(
-    r"\b(?:(?:what|whats|which)(?:'s| is| are)?(?: (?:kind|sort|type) of)?|how (?:many|much)|(?:is|are) there|"
-    r"(?:do|does|can|could|will|would) (?:you|it|they)(?: \w+ly| also| still)? "
+    r"\b(?:(?:what|whats|which)(?:'s| is| are)?(?: (?:kind|sort|type) of)?|how (?:many|much)|"
+    r"(?:is|are) there|(?:do|does|can|could|will|would) (?:you|it|they)(?: \w+ly| also| still)? "
     r"(?:have|offer|sell|stock|do|provide|accept|take|include|come with|support|run)|tell me)"
     r"(?: (?:the|an?|any|your|my|some))? "
 )
-_VAGUE = {
-    "way",
-    "anything",
-    "anywhere",
-    "time",
-    "thing",
-    "happens",
-    "need",
-    "chance",
-    "possible",
-    "usual",
-    "best",
-}
+_CHATTER_LIST = """
+    able actually advise allowed already always anyone anywhere ask best bit bring buy chance check come confirm
+    currently even ever exactly find fine general generally get give go going good got happens help hi hello idea
+    instead kind know let like long look looking make many maybe mean need normally now often ok okay possible put
+    question quick quickly rather really right roughly say see soon sort still sure take tell thanks thing think
+    time today typically use usual usually want way well wonder wondering work
+"""
+_CHATTER = frozenset(map(stem, _CHATTER_LIST.split()))
 
 
 def fits_kind(question: str, passage: str) -> bool | None:
@@ -87,6 +82,11 @@ def is_yes_or_no(question: str) -> bool:
     return not _OPEN.search(question.lower())
 
 
+def key_words(question: str) -> list[str]:
+    """The words that an answer should take up, without those that only make it a question."""
+    return [word for word in dict.fromkeys(content_words(question)) if stem(word) not in _CHATTER]
+
+
 def focus(question: str) -> list[str]:
     """The thing asked about: "thread count" in "What thread count are the sheets?"."""
     question = question.lower().replace("’", "'")
@@ -96,7 +96,7 @@ def focus(question: str) -> list[str]:
             if word in STOP_WORDS:
                 break
             found.append(word)
-    return [word for word in found if word not in _VAGUE]
+    return [word for word in found if stem(word) not in _CHATTER]
 
 
 def names(question: str) -> list[str]:

@@ -15,86 +15,117 @@ from knowledge.models import Fact
 from knowledge.search import Hit, ranked
 
 FINALISTS = 4
+SHORT_PASSAGE = 420  # Characters. Its author meant a paragraph this short to be read together.
 _READABLE = 700  # Characters. The reader's time grows with them.
 
 
 @dataclass(frozen=True)
 class Candidate:
     fact: Fact
-    signals: dict[str, float]
+    signals: dict[str, float]  # Each of about unit size.
 
 
 def candidates(inquiry: Inquiry) -> list[Candidate]:
     hits = ranked(inquiry.question.query, inquiry.facts)
     finalists = _finalists(inquiry, hits)
     passages = [_passage_text(inquiry, hit.fact) for hit in finalists]
-    spans = read_answer(inquiry.question.query, passages)
-    bare = rerank(inquiry.question.text, passages)
-    found = []
-    for hit, passage, span, fit in zip(finalists, passages, spans, bare, strict=True):
-        rivals = [other for other in hits if other.fact not in inquiry.passage(hit.fact)]
-        signals = {
-            "rerank": hit.score / 5,
-            "rerank_passage": fit / 5,
-            "lead": _clip(hit.score - rivals[0].score, 5) if rivals else 0.5,
-            "reader": _clip(span.margin, 10),
-            "similarity": _cosine(hit.fact, inquiry.query_vector),
-            "story_similarity": _cosine(hit.fact, inquiry.story_vector),
-            "story_lead": _story_lead(inquiry, hit, rivals),
-            **_wording(inquiry, hit.fact, passage),
-        }
-        signals["reader_open"] = 0.0 if signals["yes_or_no"] else signals["reader"]
-        found.append(Candidate(hit.fact, signals))
-    return found
+    # The reader does best on the customer's own sentence: context before it reads as part of the question.
+    spans = read_answer(inquiry.question.text, passages)
+    fits = rerank(inquiry.question.text, passages)
+    return [
+        Candidate(
+            hit.fact,
+            {
+                "reader": _clip(span.margin, 10),
+                "rerank_passage": _clip(fit, 8),
+                **_standing(inquiry, hit, hits),
+                **_wording(inquiry, hit.fact, passage),
+                **_form(inquiry, hit.fact),
+            },
+        )
+        for hit, passage, span, fit in zip(finalists, passages, spans, fits, strict=True)
+    ]
 
 
 def _finalists(inquiry: Inquiry, hits: Sequence[Hit]) -> list[Hit]:
     """The reranker sees only the query, so likeness to the whole story also counts."""
 
     def promise(hit: Hit) -> float:
-        likeness = _cosine(hit.fact, inquiry.query_vector) + _cosine(hit.fact, inquiry.story_vector)
-        return hit.score + 8 * likeness + 4 * _in_range(inquiry, hit.fact)
+        likeness = _cosine(hit.fact, inquiry.query_vector) + 2 * _cosine(hit.fact, inquiry.story_vector)
+        form = _form(inquiry, hit.fact)
+        return hit.score + 10 * likeness + 4 * form["in_range"] - 3 * (form["wrong_kind"] + form["other_column"])
 
-    return sorted(hits, key=promise, reverse=True)[:FINALISTS]
+    finalists: dict[object, Hit] = {}
+    for hit in sorted(hits, key=promise, reverse=True):
+        # Two Facts of one short paragraph would be read, and quoted, as the same answer.
+        finalists.setdefault(_passage_text(inquiry, hit.fact), hit)
+    return list(finalists.values())[:FINALISTS]
+
+
+def _standing(inquiry: Inquiry, hit: Hit, hits: Sequence[Hit]) -> dict[str, float]:
+    """How well the Fact fits, and how much better than the best from any other passage."""
+    passage = inquiry.passage(hit.fact)
+    rivals = [other for other in hits if other.fact not in passage]
+    own = [hit] if hit.fact.shape == Shape.ROW else [other for other in hits if other.fact in passage]
+    score = max(other.score for other in own)
+    story = max(_cosine(other.fact, inquiry.story_vector) for other in own)
+    rival_story = max((_cosine(rival.fact, inquiry.story_vector) for rival in rivals), default=0.3)
+    return {
+        "rerank": _clip(score, 8),
+        "lead": _clip(score - (rivals[0].score if rivals else 0), 5),
+        "story": _clip(story - 0.45, 0.25),
+        "story_lead": _clip(story - rival_story, 0.15),
+    }
 
 
 def _wording(inquiry: Inquiry, fact: Fact, passage: str) -> dict[str, float]:
+    """What the question says that the passage does not take up, and the other way round."""
     question = inquiry.question.text
-    words = list(dict.fromkeys(content_words(question)))
+    names = expectations.names(question)
+    words = [word for word in expectations.key_words(question) if word not in names]
     weights = [inquiry.rarity.get(stem(word), 0.5) for word in words]
     missed = [(1 - score) * weight for score, weight in zip(coverage(words, passage), weights, strict=True)]
-    names = expectations.names(question)
-    named = dict(zip(names, coverage(names, passage), strict=True))
-    unnamed = [inquiry.rarity.get(stem(name), 1.0) for name, score in named.items() if score < 1]
-    kind = expectations.fits_kind(question, fact.text)
+    unnamed = [
+        inquiry.rarity.get(stem(name), 1.0)
+        for name, score in zip(names, coverage(names, passage), strict=True)
+        if score < 1
+    ]
     return {
-        "missed_share": sum(missed) / (sum(weights) or 1),
-        "missed_most": max(missed, default=0.0),
+        "missed_share": sum(missed) / sum(weights) if sum(weights) else 0.5,
+        "missed_most": max(missed, default=0.5),
         "missed_focus": 1 - min(coverage(expectations.focus(question), passage), default=1.0),
         "other_name": float(any(rarity < 1 for rarity in unnamed)),
         "unknown_name": float(any(rarity == 1 for rarity in unnamed)),
         "echoed": fmean(coverage(content_words(fact.text)[:40], inquiry.story) or [0.0]),
+    }
+
+
+def _form(inquiry: Inquiry, fact: Fact) -> dict[str, float]:
+    question = inquiry.question.text
+    kind = expectations.fits_kind(question, fact.text)
+    inside = within_range(inquiry.story, fact.text) if fact.shape == Shape.ROW else None
+    return {
         "right_kind": float(kind is True),
         "wrong_kind": float(kind is False),
         "yes_or_no": float(expectations.is_yes_or_no(question)),
-        "in_range": _in_range(inquiry, fact),
+        "in_range": 0.0 if inside is None else 1.0 if inside else -1.0,
+        "other_column": 0.0 if kind or inside else _other_column(inquiry, fact),
     }
+
+
+def _other_column(inquiry: Inquiry, fact: Fact) -> float:
+    """Every cell of a row names the product, so a cell must earn its place by its other words."""
+    row = [set(content_words(cell.text)) for cell in inquiry.passage(fact)]
+    if fact.shape != Shape.ROW or len(row) < 2:
+        return 0.0
+    own = sorted(set(content_words(fact.text)) - set.intersection(*row))
+    return 1 - max(coverage(own, inquiry.question.text), default=0.0)
 
 
 def _passage_text(inquiry: Inquiry, fact: Fact) -> str:
     text = " ".join(other.text for other in inquiry.passage(fact))
-    whole = fact.shape != Shape.ROW and len(text) <= _READABLE
+    whole = fact.shape != Shape.ROW and len(text) <= SHORT_PASSAGE
     return f"{fact.heading}\n{text if whole else fact.text[:_READABLE]}"
-
-
-def _story_lead(inquiry: Inquiry, hit: Hit, rivals: Sequence[Hit]) -> float:
-    best = max((_cosine(rival.fact, inquiry.story_vector) for rival in rivals), default=0.3)
-    return _clip(_cosine(hit.fact, inquiry.story_vector) - best, 0.2)
-
-
-def _in_range(inquiry: Inquiry, fact: Fact) -> float:
-    inside = within_range(inquiry.story, fact.text) if fact.shape == Shape.ROW else None
-    return 0.0 if inside is None else 1.0 if inside else -1.0
 
 
 def _cosine(fact: Fact, vector: Sequence[float]) -> float:
