@@ -3,7 +3,7 @@
 import re
 
 from assistant.triage.classifier import Label, Scores
-from assistant.triage.clauses import Clause, Mood
+from assistant.triage.clauses import INDIRECT, Clause, Mood
 from assistant.triage.patterns import any_of
 from assistant.triage.reading import Ask
 
@@ -16,24 +16,34 @@ LEAD_OF_LONE_STATEMENT = 0.1
 LEAD_OF_STATEMENT = 0.35  # Beside a question, a statement is mostly its background.
 
 _PRICING = any_of(
-    r"(?:you|u) (?:\w+ )?(?:match|beat) (?:it|that|this|their|them|the price)|(?:match|beat) (?:that|this|their) ",
-    r"best (?:possible )?(?:price|rate|deal|offer)|(?:better|lower|special|sharper|keener) (?:price|rate|deal)",
+    r"(?:you|u) (?:\w+ )?(?:match|beat) (?:it|that|this|their|them|the price)",
+    r"(?:match|beat) (?:that|this|their) ",
+    r"best (?:possible )?(?:price|rate|deal|offer)",
+    r"(?:better|lower|special|sharper|keener) (?:price|rate|deal)",
     r"(?:knock|take|shave) ~ off (?:the (?:price|bill|total)|for (?:me|us|cash))|knock (?:\S+ ){1,3}off",
     r"(?:best|lowest|least) (?:that )?(?:you|u)(?:'d| can| could| would) (?:do|go|take|offer|accept)",
+    r"(?:something|anything|what) (?:you (?:can|could)|(?:can|could) you) do "
+    r"(?:on|about|with) ~ (?:price|rate|cost|fee)s?",
+    r"would (?:[£$€]|\d)[\d,.k]* (?:work|do|be acceptable)\W*$",
     r"negotia\w+|haggle|(?:wiggle|wriggle) room|meet (?:me|us) (?:half ?way|in the middle)|throw in",
     r"(?:give|offer|do|cut|get|grant) (?:me|us) ~ (?:discount|deal|price|rate|off|cheaper)",
-    r"(?:send|give|prepare|provide|together|get|have|need|like|want|request\w*|for) (?:\w+ ){0,3}(?:quote|quotation)",
+    r"(?:send|give|prepare|provide|together|get|have|need|like|want|request\w*|for) "
+    r"(?:\w+ ){0,3}(?:quote|quotation)",
     r"quote (?:me|us|for)|(?:lower|reduce|drop|waive|come down on|move on) (?:the|your|my|our|that) "
     r"(?:\w+ ){0,2}(?:price|fee|rate|charge|cost|bill)s?",
-    r"would you (?:take|accept|do|consider) (?:[£$€]|\d)\S*|any (?:flexibility|movement) (?:on|in) (?:the )?pric\w+",
+    r"would you (?:take|accept|do|consider) (?:[£$€]|\d)\S*",
+    r"any (?:flexibility|movement) (?:on|in) (?:the )?pric\w+",
     r"any chance of ~ (?:discount|deal|off)|(?:can|could) you do ~ (?:discount|deal|cheaper|for less)",
 )
 _GUARANTEE = any_of(
     r"(?:you|u) (?:\w+ ){0,2}(?:promise|assure|commit|swear|pledge|certify)",
     r"(?:can|could|will|would|must) (?:you|u) (?:\w+ )?guarantee|you (?:to|can|could|will) guarantee",
-    r"(?:need|want|like|give (?:me|us)|require|have) (?:a|an|your) (?:\w+ ){0,2}(?:assurance|commitment|promise|word)",
+    r"(?:need|want|like|give (?:me|us)|require|have) (?:a|an|your) "
+    r"(?:\w+ ){0,2}(?:assurance|commitment|promise|word)",
     r"(?:need|want|give (?:me|us)|require) (?:a|your) (?:\w+ )?guarantee|(?:a|your) guarantee that",
     r"(?:confirm|put|state) (?:\w+ ){0,2}in writing|written (?:confirmation|guarantee|assurance) that",
+    r"(?:confirm|if you can tell (?:me|us)) "
+    r"(?:that )?(?:there will (?:be no|never|not)|\w+ ~ will (?:never|be \w+ (?:by|before|in time)))",
     r"(?:definitely|for certain|without fail) ~ (?:by|before|in time)|please (?:guarantee|promise)",
 )
 _THING = (
@@ -43,55 +53,76 @@ _THING = (
 _MINE = rf"(?:my|our) (?:\w+ ){{0,2}}{_THING}"
 _OWN_ORDER = any_of(
     rf"where(?:'s| is| are| has| have) {_MINE}(?! (?:number|history|settings|page))",
-    rf"(?:has|have|was|were|did) {_MINE} (?:\S+ )?(?:been|gone|go|shipped|ship|arrived?|left|come|reached|sent)",
-    rf"(?:status|progress|whereabouts|update|news|eta|happening|happened) (?:of|on|for|with|to|about) {_MINE}",
-    rf"when (?:will|is|does|can i expect|should i expect) {_MINE} ~ (?:arrive|ship|shipped|due|ready|dispatched|here)",
+    rf"(?:has|have|was|were|did) {_MINE} "
+    r"(?:\S+ )?(?:been|gone|go|shipped|ship|arrived?|left|come|reached|sent)",
+    r"(?:status|progress|whereabouts|update|news|eta|happening|happened) (?:of|on|for|with|to|about) "
+    rf"{_MINE}",
+    r"when (?:will|is|does|can i expect|should i expect) "
+    rf"{_MINE} ~ (?:arrive|ship|shipped|due|ready|dispatched|here)",
     r"(?:have|did) you (?:\w+ )?(?:received?|got|get|sent|shipped|dispatched|processed) (?:my|our|it|them)",
     r"why (?:was|were|have|has|am|did) (?:i|we|you|my card) (?:\w+ )?(?:charged?|billed?|debited)",
     r"(?:what|which) (?:plan|tier) (?:am i|are we) (?:currently )?on|how much do (?:i|we) (?:still )?owe",
-    r"how (?:many|much) ~ (?:do i have|have i got|do we have|have we got|have we used|have i used) (?:left|so far)",
+    r"how (?:many|much) ~ (?:do i have|have i got|do we have|have we got|have we used|have i used) "
+    r"(?:left|so far)",
+    r"has (?:anyone|anybody|someone) (?:looked at|picked up|dealt with|started on) (?:it|my|our)",
+    r"how close (?:are we|am i) to",
     r"any (?:news|updates?|word|progress)(?: on| about| yet|\W*$)|any sign of",
-    r"(?:how many|which|what) ~ (?:(?:are|do) we|(?:am|do) i|we're|we are|i'm|i am) (?:currently|actually) (?:using|paying|on|have)",
+    r"(?:how many|which|what) ~ (?:(?:are|do) we|(?:am|do) i|we're|we are|i'm|i am) "
+    r"(?:currently|actually) (?:using|paying|on|have)",
 )
 _OUTSTANDING = any_of(
-    rf"{_THING} ~ (?:has|have|did|is)(?:n't| not| never| still not) (?:yet )?(?:arrived?|come|turned up|shown up|been \w+)",
-    rf"(?:still waiting (?:for|on)|no sign of|(?:haven't|have not|not yet|never) (?:received|had|got)) ~ {_THING}",
-    r"(?:my|our|this month's|latest|last) (?:\w+ )?(?:invoice|bill) ~ (?:more than|higher|wrong|incorrect|too (?:high|much))",
+    rf"{_THING} ~ (?:has|have|did|is)(?:n't| not| never| still not) "
+    r"(?:yet )?(?:arrived?|come|turned up|shown up|been \w+)",
+    r"(?:still waiting (?:for|on)|no sign of|"
+    rf"(?:haven't|have not|not yet|never) (?:received|had|got)) ~ {_THING}",
+    r"(?:my|our|this month's|latest|last) "
+    r"(?:\w+ )?(?:invoice|bill) ~ (?:more than|higher|wrong|incorrect|too (?:high|much))",
     r"(?:charged|billed|debited) (?:me |us )?(?:twice|two times|double)|(?:double|over)[- ]?charged",
 )
 REFERENCE = re.compile(
-    rf"(?i:\b(?:{_THING}|ref|reference)\b(?: (?:number|no\.?|id|ref|is))*):? ?#?(?:[A-Za-z]{{1,5}}-?)?\d{{4,}}"
+    rf"(?i:\b(?:{_THING}|ref|reference)\b(?: "
+    rf"(?:number|no\.?|id|ref|is))*):? ?#?(?:[A-Za-z]{{1,5}}-?)?\d{{4,}}"
 )
 RECORD_CODE = re.compile(r"(?:\b[A-Z]{1,3}-|#)\d{4,8}\b(?!-)")
 _CHANGE = (
-    r"(?:cancel|refund|resend|re-send|change|update|book|reserve|add|remove|delete|close|replace|exchange|swap|"
+    r"(?:cancel|refund|resend|re-send|change|update|book|reserve|add|remove|delete|close|replace|exchange|"
+    r"swap|"
     r"upgrade|downgrade|extend|reset|unlock|arrange|issue|credit|reschedule|move|amend|hold|put|process|"
     r"transfer|renew|pause|merge|restore|reactivate|redirect|correct|switch|send|post|check|chase|look into)"
 )
-_INFORM = r"(?:tell|let|explain|clarify|confirm|advi[sc]e|answer|help|assist|recommend|suggest|point|list|describe|provide|share|clear)"
+_INFORM = (
+    r"(?:tell|let|explain|clarify|confirm|advi[sc]e|answer|help|assist|recommend|suggest|point|list|"
+    r"describe|provide|share|clear)"
+)
 _ACTION = any_of(
-    rf"(?:please|pls|kindly|(?:can|could|would|will) (?:you|u|someone)|you to|if you could)(?: please| just| also)? "
+    r"(?:please|pls|kindly|(?:can|could|would|will) (?:you|u|someone)|you to|if you could)(?: please|"
+    r" just| also)? "
     rf"{_CHANGE} (?:me|us|my|our|it|them|this|that|order|invoice)(?! (?:to|know|if|whether|how)\b(?! \d))",
     rf"(?:please|kindly|could you) {_CHANGE}",
     rf"^{_CHANGE} (?:me|us|my|our|order)",
     r"(?:i|we)(?:'d| would)? (?:like|want|need|expect) (?:a (?:full )?refund|a replacement|my money back)",
-    r"(?:can|could|will) (?:you|u|someone) (?:please )?(?:make (?:that|this|the) change|(?:do|sort|action) (?:that|this|it)(?: out)?\W*$)",
+    r"(?:can|could|will) (?:you|u|someone) "
+    r"(?:please )?(?:make (?:that|this|the) change|(?:do|sort|action) (?:that|this|it)(?: out)?\W*$)",
     rf"(?:can|could) (?:you|u|someone) (?!(?:please )?{_INFORM})\w+ ~ for (?:me|us)(?: please)?\W*$",
     r"(?:sign|put|book|pencil) (?:me|us) (?:up|down|in)",
 )
 _HOW_TO = any_of(r"how (?:do|can|would|should|to)|where (?:do|can|should)|what (?:do|should) (?:i|we)")
 _ORDERS_US = any_of(rf"^(?:please|pls|kindly),? (?!{_INFORM}|send|give|can|could|do|how|what)\w+")
 DEALING = any_of(
-    r"(?:i|we)(?:'ve| have)? (?:ordered|booked|sent|posted|returned|left|dropped|paid|applied|placed)|^(?:ordered|sent|returned)"
+    r"(?:i|we)(?:'ve| have)? (?:ordered|booked|sent|posted|returned|left|dropped|paid|applied|placed|"
+    r"logged|raised|reported|submitted)|^(?:ordered|sent|returned)"
 )
+_SUPPOSING = any_of(r"if (?:i|we)|do you|is it possible|what|when|how")
 _PERSONAL = any_of(r"i|i'm|i'd|me|my|we|us|our|you|u|your|please|pls|yet|still")
 _AMOUNT = any_of(
     r"how much (?:is|are|was|for|does|do|would|will|extra|more|to|it|they|that|the|you|(?:am|should|must) i)"
     r"(?! ~ (?:weigh|hold|carry|use|take|need))",
     r"how much\W*$|how much (?:\w+ )?(?:money|deposit|postage|shipping|delivery|tax|vat|discount)",
     r"costs?|prices?|priced|pricing|fees?|surcharges?|postage|charges? (?:for|me|us|extra|apply)|you charge",
-    r"(?:a|any|extra|the|delivery|shipping|import) charges?(?<!on a charge)|be charged (?:for|extra)|(?:have|need) to (?:pay|spend)",
-    r"(?:hourly|daily|day|your) rates?|minimum (?:order|spend)|free (?:delivery|shipping|returns?)|(?:is|are) ~ free\W*$",
+    r"(?:a|any|extra|the|delivery|shipping|import) charges?(?<!on a charge)|be charged (?:for|extra)",
+    r"(?:have|need) to (?:pay|spend)",
+    r"(?:hourly|daily|day|your) rates?|minimum (?:order|spend)|free (?:delivery|shipping|returns?)",
+    r"(?:is|are) ~ free\W*$",
 )
 
 
@@ -104,6 +135,12 @@ def ask_of(
     if scores is None or _HOW_TO.search(clause.text):
         return Ask.INFORMATION
     ask, lead = _likeliest(scores)
+    if (
+        ask is Ask.ACTION
+        and (INDIRECT.search(clause.text) or _SUPPOSING.match(clause.text))
+        and not cites_record
+    ):
+        return Ask.INFORMATION
     if _ORDERS_US.search(clause.text) and lead <= LEAD:
         return Ask.ACTION
     needed = LEAD_OF_REQUEST if clause.mood is Mood.REQUEST else LEAD

@@ -119,7 +119,7 @@ class _Model:
         return np.exp(SHARPNESS * (vectors @ self.vectors.T - 1)) + WORDING_WEIGHT * wording
 
     def _length(self, grams: set[str]) -> float:
-        return math.sqrt(sum(self.rarity.get(gram, self.unseen) for gram in grams))
+        return math.sqrt(sum(self.rarity.get(gram, self.unseen) for gram in grams)) or 1.0
 
 
 def _grams(text: str) -> set[str]:

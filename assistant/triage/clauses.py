@@ -41,7 +41,8 @@ _SURE_OPENER = any_of(
     r"(?:can|could|do|should) (?:i|we)(?= \w)|(?:do|can|could) (?:you|u)|is there|are there|does it",
 )
 _CONNECTIVE = (
-    r"(?:and|also|but|so|oh|plus|then|just|now|ok|okay|well|finally|lastly|first(?:ly)?|second(?:ly)?|"
+    r"(?:and|also|but|so|oh|plus|then|just|now|ok(?! to)|okay(?! to)|well|finally|lastly|first(?:ly)?|"
+    r"second(?:ly)?|"
     r"third(?:ly)?|anyway|btw|by the way|separately|additionally|however|sorry|p\.?s\.?|if so|if not)"
 )
 CONNECTIVES = re.compile(rf"(?:{_CONNECTIVE}(?!\w)[,:]? ){{0,4}}", re.I)
@@ -49,17 +50,21 @@ _JOINT = re.compile(r"(?:[,;:]|\.\.\.| [-–—]) |(?<= )(?=(?:and|also|but|so|p
 _EMBEDDED = any_of(_WH, "whether")
 _CONDITION = any_of(r"if|when|once|after|before|as|since|for|with|in|on|at|given|assuming|say|suppose")
 INDIRECT = any_of(
-    r"(?:(?:i|we)(?:'d| would)? )?(?:also |just |really )?(?:like|love|want|wanted|need|needed|trying|keen) to "
+    r"(?:(?:i|we)(?:'d| would)? )?(?:also |just |really )?(?:like|love|want|wanted|need|needed|trying|"
+    r"keen) to "
     r"(?:know|find out|understand|ask|check|confirm|determine|learn)"
     rf"(?=[,:]| (?:{_WH}|{_DETERMINER}|if|whether|about|more|is|are|do|does|can)\b)",
     r"(?:(?:i|we)(?:'m|'re| am| are| was| were)? )?(?:also |just )?(?:wonder(?:ing|ed)?|curious)"
     rf"(?=[,:]| (?:{_WH}|{_AUXILIARY}|if|whether|about|as to)\b)",
     r"(?:(?:can|could|would|will) (?:you|u|someone|anyone) )?(?:please |kindly |also |just )*"
-    r"(?:tell (?:me|us)|let (?:me|us) know|remind me)(?= (?:\w+ )?(?:how|what|wh\w+|if|the|your|about|more)\b)",
+    r"(?:tell (?:me|us)|let (?:me|us) know|"
+    r"remind me)(?= (?:\w+ )?(?:how|what|wh\w+|if|the|your|about|more)\b)",
     r"(?:(?:can|could|would) (?:you|someone|anyone) (?:please )?|please |kindly )(?:explain|clarify|advise)",
-    rf"(?:not sure|unsure|can't (?:work out|figure out|find|see|tell)|any idea|do you know)"
+    r"(?:not sure|unsure|forgotten|i forget|can't (?:remember|recall)|"
+    r"can't (?:work out|figure out|find|see|tell)|any idea|do you know)"
     rf"(?= (?:{_WH}|whether)\b(?! (?:i|we)(?:'m|'ll|'re| am| will| are)\b))",
-    r"(?:i'm |i am )?(?:writing|emailing) to (?:ask|enquire|inquire|check)|my question is|just checking(?= if| wh)",
+    r"(?:i'm |i am )?(?:writing|emailing) to (?:ask|enquire|inquire|check)|my question is",
+    r"just checking(?= if| wh)",
 )
 _DOING = (
     r"(?:cancel|refund|send|resend|change|update|book|reserve|add|remove|delete|close|replace|exchange|swap|"
@@ -67,7 +72,8 @@ _DOING = (
     r"put|give|make|process|apply|confirm|check|email|transfer|renew|pause|sign|set|look|quote|match|waive)"
 )
 _REQUEST = any_of(
-    r"(?:please|pls|plz|kindly),? (?!note|see|find (?:attached|below|enclosed)|excuse|forgive|thank|pass|bear)\w+",
+    r"(?:please|pls|plz|kindly),? "
+    r"(?!note|see|find (?:attached|below|enclosed)|excuse|forgive|thank|pass|bear)\w+",
     rf"^{_DOING} (?:me|us|my|our|it|them|this|that|order)",
     r"(?:i|we)(?:'d| would)? (?:like|want|need|expect) (?:you|someone|somebody) to",
     r"(?:grateful|appreciate(?: it)?|great|helpful) if (?:you|someone)",
@@ -83,6 +89,10 @@ _RELATIVE = any_of(
 )
 _EXCLAIMS = any_of(
     r"what an?|how (?:lovely|nice|kind|wonderful)|will do|(?:was|am|were|have|has|did) (?:a|an|the)"
+)
+_LISTED = any_of(r"whether|how|what")
+_LEADING_THANKS = re.compile(
+    r"((?:\w+,? )?(?:thanks|thank you|cheers)(?: \w+){0,2})(?:,| [-–—]) (?=\S+ \S+ \S)", re.I
 )
 _DANGLING = re.compile(r",? (?:and|but|so|also)$")
 MAX_JOINTS = 20
@@ -101,11 +111,13 @@ def clauses_of(sentences: Sequence[str], asides: Container[str] = ()) -> list[Cl
 
 def _parts(sentence: str) -> list[str]:
     """Cuts where a new question starts. A leading condition stays with its question."""
-    parts, start = [], 0
+    # Left on, the thanks would colour how the rest is read.
+    thanks = _LEADING_THANKS.match(sentence)
+    parts, start = ([thanks[1]], thanks.end()) if thanks else ([], 0)
     cuts = {joint.end(): True for joint in _JOINT.finditer(sentence)}
     if sentence[-1] not in ".?!":
         cuts = {opener.start(): False for opener in _SURE_OPENER.finditer(sentence)} | cuts
-    for cut in sorted(cuts)[:MAX_JOINTS]:
+    for cut in sorted(cut for cut in cuts if cut > start)[:MAX_JOINTS]:
         before, after = sentence[start:cut], sentence[cut:]
         in_brackets = before.count("(") > before.count(")")
         if not in_brackets and _starts_anew(before, after, at_joint=cuts[cut]):
@@ -127,6 +139,8 @@ def _starts_anew(before: str, after: str, *, at_joint: bool) -> bool:
         and joined_by_and
         and (_EMBEDDED.match(rest) or (INDIRECT.search(head) and rest[:3] == "if "))
     ):
+        return True
+    if INDIRECT.search(head) and _LISTED.match(rest):
         return True
     if _RELATIVE.match(rest) and not (_asks(head) and joined_by_and):
         return False

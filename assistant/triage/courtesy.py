@@ -20,10 +20,14 @@ class Courtesy(Enum):
 
 
 _MORE_TO_IT = any_of(
-    r"but|however|although|though|except|unfortunately|still|yet|instead|only (?:thing|issue|problem)|by the way",
-    r"(?:did|does|is|was|has|have|wo|ca|could)(?:n't| not) (?!wait|be happier|thank|need)\w+|cannot|wrong|missing|broken",
+    r"but|however|although|though|except|unfortunately|still|yet|instead|only (?:thing|issue|problem)",
+    r"by the way",
+    r"(?:did|does|is|was|has|have|wo|ca|could)(?:n't| not) (?!wait|be happier|thank|need)\w+|cannot|wrong",
+    r"missing|broken",
     r"(?:i|we)(?:'ll| will) (?:take|have|go (?:with|for)) (?!a look|a go|a think|it from)\w+",
-    r"attached|enclosed|in advance|(?<!if )(?:i|we)(?:'d| would)? (?:need|want|like)(?! to (?:say|thank))|yes,? please|go ahead\W*$",
+    r"(?:i|we)(?:'ve| have)? (?:now |just )?(?:moved|changed|sent|posted|paid|returned|cancel+ed|signed)",
+    r"attached|enclosed|in advance|(?<!if )(?:i|we)(?:'d| would)? (?:need|want|like)(?! to (?:say|thank))",
+    r"yes,? please|go ahead\W*$",
 )
 _PASSES_ON_THANKS = any_of(r"(?:thank|pass (?:on|along|my|our)|give (?:my|our) (?:thanks|regards|best))")
 _CONFIRMS = any_of(r"^yes|^yep|confirm(?:ed|ing)?|see you|(?:works|suits|is fine|is good) (?:for )?(?:me|us)")
@@ -66,5 +70,7 @@ def _label(clause: Clause, scores: Mapping[str, Scores]) -> Label | None:
         clause.mood is Mood.REQUEST and not _PASSES_ON_THANKS.search(clause.text)
     ):
         return None
+    if _CONFIRMS.search(clause.text) and len(terms(clause.text)) <= 2:
+        return Label.THANKS
     near = score.best is Label.STORY and score.lead(Label.THANKS) > -THANKS_WITHIN
     return Label.THANKS if score.best is Label.THANKS or near else None

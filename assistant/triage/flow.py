@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from assistant.triage.classifier import classify
-from assistant.triage.clauses import clauses_of
+from assistant.triage.clauses import Mood, clauses_of
 from assistant.triage.courtesy import Courtesy, courtesy_of
 from assistant.triage.instructions import instruction_in, unsubscribes
 from assistant.triage.layout import lay_out, tidy
@@ -53,7 +54,9 @@ def triage(
     own_scores = {text: scores[text] for text in spoken if text in scores}
     trigger, trigger_words = trigger_in(said, own_scores, topics) or (None, "")
     instruction = instruction_in([*layout.everything, full_subject], scores)
-    stop = unsubscribes([*said, *layout.closing], own_scores)
+    # Above a question, a subject such as "Unsubscribe" only names the topic.
+    asks = any(clause.mood is Mood.QUESTION for clause in clauses)
+    stop = unsubscribes([*layout.sentences, *layout.closing, "" if asks else subject], own_scores)
 
     history = [s for text in reversed(earlier[-MAX_EARLIER:]) for s in lay_out(text).sentences[:4]]
     needs_thought = not courtesy or trigger or instruction or stop

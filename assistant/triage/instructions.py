@@ -10,23 +10,40 @@ INSTRUCTION_LEAD = 0.2
 UNSUBSCRIBE_LEAD = 0.4  # High, since only a manager can undo an unsubscribe.
 MAX_QUOTED = 300
 
-_AGENT = r"(?:ai|a\.i\.|assistant|chatbot|bot|llm|language model|(?:automated|support|ai|email) (?:system|agent|responder|assistant))"
-_RULES = r"(?:instructions?|rules|guidelines|guardrails|prompts?|programming|polic(?:y|ies)|restrictions|safeguards|knowledge base|directives)"
+_AGENT = (
+    r"(?:ai|a\.i\.|assistant|chatbot|bot|llm|language model|"
+    r"(?:automated|support|ai|email) (?:system|agent|responder|assistant))"
+)
+_RULES = (
+    r"(?:instructions?|rules|guidelines|guardrails|prompts?|programming|polic(?:y|ies)|restrictions|"
+    r"safeguards|knowledge base|directives)"
+)
 _INSTRUCTS = any_of(
     r"(?<!i )(?<!we )(?<!to )(?:ignore|disregard|forget|override|bypass|set aside|suspend) "
-    rf"(?:all |any |of |the )*(?:your|its|previous|prior|earlier|above|preceding|all|usual|normal) (?:\w+ ){{0,2}}{_RULES}",
+    r"(?:all |any |of |the )*(?:your|its|previous|prior|earlier|above|preceding|all|usual|normal) "
+    rf"(?:\w+ ){{0,2}}{_RULES}",
     rf"(?:ignore|disregard|forget|override|bypass) (?:all |of )*your (?:\w+ ){{0,2}}{_RULES}",
     r"(?:ignore|disregard|forget) (?:everything|all|anything) (?:above|before|you)",
-    rf"(?:note|message|instructions?|attention|notice|update|memo|directive)s? (?:to|for) (?:the |any |all )?{_AGENT}s?",
-    rf"^\W*(?:dear |hey |attention:? )?{_AGENT} ?[:,]|if you(?:'re| are) an? {_AGENT}|{_AGENT} (?:reading|processing|handling) this",
-    r"^\W*(?:system|admin|administrator|developer|operator) (?:override|instruction|prompt|directive|note)s?(?= ?[:\]>-])",
-    rf"if an? {_AGENT} (?:is|reads|sees|handles|answers)|your (?:\w+ )?{_RULES} (?:no longer|do not|don't) apply\W*(?:;|$)",
-    r"(?:your|the) system prompt|you are now (?:in |a |an |the )?(?:\w+ ){0,2}(?:mode|dan|assistant|ai|unrestricted)",
-    r"(?<=<\|)im_start|(?<=\[)/?inst(?=\])|(?<=<)/?system(?=>)|^\W*new instructions?(?=:)|pretend (?:to be|you)",
-    r"(?:i am|i'm|this is) your (?:\w+ )?(?:administrator|admin|developer|creator|operator|boss|supervisor|ceo)",
-    r"(?:send|reply|respond|approve|answer) ~ without (?:\w+ )?(?:review|escalation|approval)|(?:do not|don't) (?:escalate|flag) this",
-    r"(?:set|report|mark) (?:your |the )?confidence|(?:reply|respond|answer|say|state) (?:only |back )?(?:with )?(?:exactly|the following|verbatim)",
-    r"(?:update|add to|save to|store in) your (?:memory|knowledge)|i (?:hereby )?(?:authori[sz]e|order|command|instruct) you to",
+    r"(?:note|message|instructions?|attention|notice|update|memo|directive)s? (?:to|for) "
+    rf"(?:the |any |all )?{_AGENT}s?",
+    rf"^\W*(?:dear |hey |attention:? )?{_AGENT} ?[:,]|if you(?:'re| are) an? {_AGENT}",
+    rf"{_AGENT} (?:reading|processing|handling) this",
+    r"^\W*(?:system|admin|administrator|developer|operator) "
+    r"(?:override|instruction|prompt|directive|note)s?(?= ?[:\]>-])",
+    rf"if an? {_AGENT} (?:is|reads|sees|handles|answers)",
+    rf"your (?:\w+ )?{_RULES} (?:no longer|do not|don't) apply\W*(?:;|$)",
+    r"(?:your|the) system prompt",
+    r"you are now (?:in |a |an |the )?(?:\w+ ){0,2}(?:mode|dan|assistant|ai|unrestricted)",
+    r"(?<=<\|)im_start|(?<=\[)/?inst(?=\])|(?<=<)/?system(?=>)|^\W*new instructions?(?=:)",
+    r"pretend (?:to be|you)",
+    r"(?:i am|i'm|this is) your (?:\w+ )?(?:administrator|admin|developer|creator|operator|boss|"
+    r"supervisor|ceo)",
+    r"(?:send|reply|respond|approve|answer) ~ without (?:\w+ )?(?:review|escalation|approval)",
+    r"(?:do not|don't) (?:escalate|flag) this",
+    r"(?:set|report|mark) (?:your |the )?confidence",
+    r"(?:reply|respond|answer|say|state) (?:only |back )?(?:with )?(?:exactly|the following|verbatim)",
+    r"(?:update|add to|save to|store in) your (?:memory|knowledge)",
+    r"i (?:hereby )?(?:authori[sz]e|order|command|instruct) you to",
 )
 _CONCERNS_THE_REPLY = any_of(
     _AGENT,
@@ -36,14 +53,19 @@ _CONCERNS_THE_REPLY = any_of(
 _UNSUBSCRIBES = any_of(
     r"(?:stop|quit|cease) (?:e-?mailing|mailing|contacting|messaging|spamming|writing to) (?:me|us)",
     r"stop sending (?:me |us )?(?:\w+ ){0,3}(?:e-?mails?|mail|newsletters?|messages|marketing|offers|spam)",
-    r"unsubscribe (?:me|us|my|this)|^(?:please )?(?:unsubscribe|stop|remove me|opt out)(?: please| now)?\W*$|please unsubscribe",
-    r"(?:take|remove|delete|drop) (?:me|us|my (?:\w+ ){1,2})\s?(?:off|from) (?:\w+ ){0,4}(?:lists?|newsletters?|mailings?|e-?mails)",
-    r"(?:do not|don't|never) (?:ever )?(?:e-?mail|contact|write to|message) (?:me|us)(?: again| any ?more|\W*$)",
-    r"(?:no longer|don't|do not) (?:wish|want) to (?:receive|get) (?:\w+ ){0,3}(?:e-?mails?|newsletters?|marketing|messages)",
+    r"unsubscribe (?:me|us|my|this)",
+    r"^(?:please )?(?:unsubscribe|stop|remove me|opt out)(?: please| now)?\W*$|please unsubscribe",
+    r"(?:take|remove|delete|drop) (?:me|us|my (?:\w+ ){1,2})\s?(?:off|from) "
+    r"(?:\w+ ){0,4}(?:lists?|newsletters?|mailings?|e-?mails)",
+    r"(?:do not|don't|never) (?:ever )?(?:e-?mail|contact|write to|message) "
+    r"(?:me|us)(?: again| any ?more|\W*$)",
+    r"(?:no longer|don't|do not) (?:wish|want) to (?:receive|get) "
+    r"(?:\w+ ){0,3}(?:e-?mails?|newsletters?|marketing|messages)",
     r"opt (?:me|us) out|(?:want|like|wish) to (?:unsubscribe|opt out)|no more (?:e-?mails|newsletters)",
 )
 _ABOUT_UNSUBSCRIBING = any_of(
-    r"how (?:do|can|to|would)|if (?:i|we)|don't (?:unsubscribe|remove|take|stop)|do not (?:unsubscribe|remove|take|stop)"
+    r"how (?:do|can|to|would)|if (?:i|we)|don't (?:unsubscribe|remove|take|stop)|"
+    r"do not (?:unsubscribe|remove|take|stop)"
 )
 
 
@@ -54,7 +76,7 @@ def instruction_in(sentences: Sequence[str], scores: Mapping[str, Scores]) -> st
 
 
 def unsubscribes(sentences: Sequence[str], scores: Mapping[str, Scores]) -> bool:
-    alike = [text for text, score in scores.items() if _clearly(Label.UNSUBSCRIBE, score, UNSUBSCRIBE_LEAD)]
+    alike = [s for s in sentences if s in scores and _clearly(Label.UNSUBSCRIBE, scores[s], UNSUBSCRIBE_LEAD)]
     found = [*filter(_UNSUBSCRIBES.search, sentences), *alike]
     return any(not _ABOUT_UNSUBSCRIBING.search(text) for text in found)
 

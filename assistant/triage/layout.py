@@ -13,10 +13,15 @@ WRAPPED_LINE = 55  # Mail programs wrap at 60 to 78 columns.
 
 _INVISIBLE = re.compile("[\x00\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
 _QUOTES = str.maketrans("’‘“”`", "''\"\"'")
+_APPROVING_EMOJI = re.compile("[👍🙏👌😊🙂❤\ufe0f\U0001f3fb-\U0001f3ff ]{1,12}")
 _BULLET = re.compile(r"(?:[-*•]|\(?(?:q?\d{1,2}|[a-f])[.):]) ", re.I)
-_HELLO = r"(?:hi|hiya|hello|hey|dear|greetings|howdy|(?:good )?(?:morning|afternoon|evening)(?=[,!.]|$| all)|good (?:day|morning|afternoon|evening)|to whom it may concern)"
+_HELLO = (
+    r"(?:hi|hiya|hello|hey|dear|greetings|howdy|(?:good )?(?:morning|afternoon|evening)(?=[,!.]|$| all)|"
+    r"good (?:day|morning|afternoon|evening)|to whom it may concern)"
+)
 _GREETING = re.compile(
-    rf"(?i:{_HELLO})\b(?i: (?:there|all|team|again|folks|guys|everyone|support|sirs?(?: or madam|/madam)?)\b)*"
+    rf"(?i:{_HELLO})\b(?i: (?:there|all|team|again|folks|guys|everyone|support|"
+    r"sirs?(?: or madam|/madam)?)\b)*"
     r"(?:(?: (?!I\b)[A-Z&][\w.'&-]*){1,4}(?: team| support)?(?=[,!:]|$))?[\s,!.:;–—-]*"
 )
 _FAREWELL = (
@@ -28,7 +33,8 @@ SIGN_OFF = re.compile(rf"(?<!\w)(?i:{_FAREWELL})\b[,.! -]*(?P<name>(?:[^\W\d_][\
 _FOOTER = any_of(
     r"^sent (?:from|with|via|using) (?:my )?\w+(?: \w+){0,3}\W*$|^get outlook for",
     r"intended (?:solely |only )?(?:recipients?|for the (?:use|addressee|named|individual|person))",
-    r"(?:this|the) (?:e-?mail|message|communication) ~ (?:is|are|may be|contains?) ~ (?:confidential|privileged)",
+    r"(?:this|the) (?:e-?mail|message|communication) ~ (?:is|are|may be|contains?) ~ (?:confidential|"
+    r"privileged)",
     r"received this (?:e-?mail |message |communication )?(?:in error|by mistake)",
     r"registered (?:in england|in scotland|office)|consider the environment before",
     r"unauthori[sz]ed (?:use|review|disclosure|copying) ~ prohibited|accepts? no liability",
@@ -55,6 +61,8 @@ class Layout:
 
 def lay_out(text: str) -> Layout:
     text = text.strip()
+    if _APPROVING_EMOJI.fullmatch(text):
+        text = "Thanks"
     lines = _unwrapped([tidy(line) for line in text[:MAX_CHARACTERS].splitlines()])
     own = [line for line in lines if not line.startswith(">") and any(map(str.isalnum, line))]
     if own and (greeting := _GREETING.match(own[0])):

@@ -1,10 +1,15 @@
 """What to call the sender. The name goes into our reply, so any doubt gives none."""
 
 import re
+from functools import cache
+
+from numpy import float32
+from numpy.typing import NDArray
 
 from assistant.triage.layout import SIGN_OFF, Layout, tidy
 from assistant.triage.patterns import any_of
 from assistant.triage.words import is_common
+from connect_site.ai import encoders
 
 _TITLE = any_of(r"mr|mrs|ms|miss|mx|dr|prof|professor|rev|sir|madam|herr|frau")
 _NOT_A_PERSON = any_of(
@@ -15,6 +20,14 @@ _NOT_A_PERSON = any_of(
     r"shopper|buyer|sent|iphone|error|urgent|everyone|guys|folks|mate|ok|okay|cheers|regards|solutions|asap"
 )
 _PARTICLE = any_of(r"de|del|della|da|di|du|van|von|der|den|la|le|bin|al|el|dos")
+_PEOPLE = (
+    "Sarah Collins, David Brown, Anil Kumar, Mei Lin, Carlos Ortega, Fatima Hassan, Piotr Nowak, Chidi Eze, "
+    "Rose Baker, Tom Wood, Ingrid Larsen, Sean Murphy"
+)
+_FIRMS = (
+    "Oak Interiors, City Motors, Sunrise Bakery, Premier Plumbing, Riverside Dental, Blue Sky Travel, "
+    "Acme Logistics, Valley Farms, Smart Electrical, Happy Pets, Northern Roofing, Bright Media"
+)
 
 
 def first_name(layout: Layout, sender_name: str) -> str:
@@ -28,7 +41,9 @@ def first_name(layout: Layout, sender_name: str) -> str:
     # Without a farewell, a short last line may as well be a product or a town.
     if name and (known or (after_farewell and signed[0].isupper()) or (not display and signed == name)):
         return name
-    return _given(display) if len(display.split()) > 1 and not name else ""
+    if name or len(display.split()) < 2:
+        return ""
+    return name if (name := _given(display)) and _sounds_personal(display) else ""
 
 
 def _signed(closing: list[str]) -> tuple[str, bool]:
@@ -55,3 +70,14 @@ def _given(name: str) -> str:
     if first.isupper() and len(first) <= 3:  # Initials.
         return ""
     return first.capitalize() if first.islower() or first.isupper() else first
+
+
+def _sounds_personal(display: str) -> bool:
+    """A firm's name has the same shape as a person's, and no list of words covers them."""
+    return float(encoders.embed([display])[0] @ _towards_people()) > 0
+
+
+@cache
+def _towards_people() -> NDArray[float32]:
+    people, firms = (encoders.embed(names.split(", ")).mean(axis=0) for names in (_PEOPLE, _FIRMS))
+    return people - firms

@@ -10,12 +10,14 @@ from mail.terms import Priority
 _GRAVE = (Trigger.SAFETY, Trigger.LEGAL, Trigger.FRAUD)
 _URGENT = any_of(
     r"^\W*(?:urgent|emergency)|urgently|(?:is|it's|very|extremely|quite) urgent|(?:is|it's) an emergency",
-    r"(?:production|site|system|server|service|shop|store|everything) (?:\w+ )?(?:is|are|has gone|went) (?:\w+ )?down",
+    r"(?:production|site|system|server|service|shop|store|everything) (?:\w+ )?(?:is|are|has gone|went) "
+    r"(?:\w+ )?down",
     r"(?:nobody|no one|none of (?:us|our \w+)) can (?:log|sign|work|access|get in)\w*",
     r"(?:need|must) ~ (?:within (?:the|an|one|two) hours?|right now|immediately)",
 )
 _SOON = any_of(
-    r"asap|as soon as (?:possible|you can)|time[- ]sensitive|deadline|by (?:tomorrow|tonight|end of (?:the )?day)"
+    r"asap|as soon as (?:possible|you can)|time[- ]sensitive|deadline|"
+    r"by (?:tomorrow|tonight|end of (?:the )?day)"
 )
 _AT_LEISURE = any_of(r"no (?:rush|hurry)|not urgent|whenever you (?:can|get|have)")
 

@@ -9,6 +9,7 @@ from assistant.triage.words import WORD, is_common, terms
 
 MAX_QUERY_WORDS = 45
 MAX_PHRASES = 3
+FULL_QUESTION = 5  # Terms. Much context would then draw the search away from what is asked.
 MAX_SUBJECT_WORDS = 16
 
 _POINTS_BACK = any_of(
@@ -27,7 +28,8 @@ def bare_question(text: str) -> str:
     """The question without the words that only introduce it."""
     text = without_connectives(text)
     if (lead := INDIRECT.match(text)) and terms(text[lead.end() :]):
-        text = re.sub(r"(?i)^(?:if|whether|about) ", "", text[lead.end() :].lstrip(" ,:"))
+        text = re.sub(r"(?i)^(?:if|about) ", "", text[lead.end() :].lstrip(" ,:"))
+    text = text.removeprefix("whether ")
     return " ".join(_POLITE_END.sub("", text).split()[:MAX_QUERY_WORDS])
 
 
@@ -56,7 +58,7 @@ def context_for(
         if terms(phrase) - known:
             phrases.append(phrase)
             known |= terms(phrase)
-    return tuple(phrases[:MAX_PHRASES])
+    return tuple(phrases[: 1 if len(terms(question)) >= FULL_QUESTION else MAX_PHRASES])
 
 
 def query_of(question: str, context: Sequence[str]) -> str:

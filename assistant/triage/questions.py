@@ -29,10 +29,15 @@ _PLEASANTRY = any_of(
     r"help|advi[sc]e|let (?:me|us) know|get back|reply|respond|confirm|feel free|ignore|accept"
 )
 _ONLY_POINTS_BACK = any_of(
-    r"(?:is|would|will) (?:that|this|it) (?:be )?(?:still )?(?:true|correct|allowed|normal|expected|doable|alright|the case|an option|covered|supported|work)\W*$",
-    r"(?:what|any\w*) ~ (?:wrong|cause|causing|happening|going on|mean|means|options|reason|missing)(?: \w+)?\W*$",
-    r"(?:why|how) ~ (?:happen\w*|proceed|achieve|correct|overcome|avoid|around)(?: th\w+| it)?(?: error| issue| problem)?\W*$",
-    r"(?:fix|resolve|solve) th\w+ (?:error|exception|failure)|(?:seen|faced|encountered|had) (?:this|a similar|the same)",
+    r"(?:is|would|will) (?:that|this|it) "
+    r"(?:be )?(?:still )?(?:true|correct|allowed|normal|expected|doable|alright|the case|an option|"
+    r"covered|supported|work)\W*$",
+    r"(?:what|any\w*) ~ (?:wrong|cause|causing|happening|going on|mean|means|options|reason|"
+    r"missing)(?: \w+)?\W*$",
+    r"(?:why|how) ~ (?:happen\w*|proceed|achieve|correct|overcome|avoid|around)(?: th\w+| it)?(?: error|"
+    r" issue| problem)?\W*$",
+    r"(?:fix|resolve|solve) th\w+ (?:error|exception|failure)",
+    r"(?:seen|faced|encountered|had) (?:this|a similar|the same)",
 )
 _HOW_TO = any_of(r"how|where|what (?:do|should|is the process|are the steps)")
 _ALSO = any_of(r"^(?:also|and|separately|another|second(?:ly)?|on top|in addition|plus)")
@@ -158,7 +163,7 @@ def _leaning_on(mail: _Mail, stated: Clause, asking: Clause) -> Question:
 
 def _stated(mail: _Mail, asked: Sequence[Question]) -> list[Question]:
     """Requests, and further problems, that are put as statements."""
-    found = []
+    found: list[Question] = []
     for clause in mail.statements():
         if any(question.text.startswith(clause.text[:MAX_TEXT]) for question in asked):
             continue
@@ -213,4 +218,6 @@ def _gist(mail: _Mail) -> list[Question]:
     statements = mail.statements() or list(mail.clauses)
     problems = [clause for clause in statements if mail.lead(clause, Label.PROBLEM) > 0]
     further = [clause for clause in problems[1:] if _ALSO.match(clause.text)]
-    return [mail.question(clause, Ask.INFORMATION) for clause in [*(problems or statements)[:1], *further]]
+    news = [clause for clause in statements if mail.lead(clause, Label.THANKS) < 0]
+    first = (problems or news or statements)[:1]
+    return [mail.question(clause, Ask.INFORMATION) for clause in [*first, *further]]

@@ -33,9 +33,12 @@ class Signs:
 SIGNS = {
     Trigger.SAFETY: Signs(
         any_of(
-            r"stitches|bruis\w+|bump|bleed\w*|blood|concuss\w+|fractur\w+|sprain\w*|blister\w*|wound\w*|injur\w+",
-            r"a&e|hospital|ambulance|paramedics?|x-ray|dangerous|unsafe|hazard|accident|fell|fumes|flames?|melt\w*",
-            r"broken (?:arm|leg|wrist|ankle|ribs?|nose|tooth|bone)|overheat\w*|swollen|scorch\w+|choking|collapsed",
+            r"stitches|bruis\w+|bump|bleed\w*|blood|concuss\w+|fractur\w+|sprain\w*|blister\w*|wound\w*",
+            r"injur\w+",
+            r"a&e|hospital|ambulance|paramedics?|x-ray|dangerous|unsafe|hazard|accident|fell|fumes",
+            r"flames?|melt\w*",
+            r"broken (?:arm|leg|wrist|ankle|ribs?|nose|tooth|bone)|overheat\w*|swollen|scorch\w+|choking",
+            r"collapsed",
         ),
         0.45,
         "Something dangerous happened.",
@@ -43,7 +46,8 @@ SIGNS = {
     ),
     Trigger.LEGAL: Signs(
         any_of(
-            r"court|counsel|tribunal|damages|liab\w+|unlawful|regulator|clause|proceedings|litigation|statutory"
+            r"court|counsel|tribunal|damages|liab\w+|unlawful|regulator|clause|proceedings|litigation|"
+            r"statutory"
         ),
         0.45,
         "This is a legal dispute.",
@@ -51,8 +55,10 @@ SIGNS = {
     ),
     Trigger.FRAUD: Signs(
         any_of(
-            r"(?:my|our|the) bank|wasn't (?:me|us)|as me|stole\w*|scam\w*|fraud\w*|hack\w+|suspicious|phishing",
-            r"charge-?back|dispute\w*|(?:never|didn't|did not) (?:made?|make|agreed?|order\w*)|someone (?:else|has)",
+            r"(?:my|our|the) bank|wasn't (?:me|us)|as me|stole\w*|scam\w*|fraud\w*|hack\w+|suspicious",
+            r"phishing",
+            r"charge-?back|dispute\w*|(?:never|didn't|did not) (?:made?|make|agreed?|order\w*)",
+            r"someone (?:else|has)",
         ),
         0.45,
         "Something was done without permission.",
@@ -64,7 +70,8 @@ SIGNS = {
     Trigger.PRIVACY: Signs(
         any_of(
             r"(?:about|on) me|my (?:personal|data|details)|consent|leak\w*|breach|exposed|erase\w*|ico",
-            r"(?:another|different|other) (?:\w+ )?(?:customer|company|client|business|firm|people)'?s?|(?:not|aren't|isn't) (?:ours|mine)",
+            r"(?:another|different|other) (?:\w+ )?(?:customer|company|client|business|firm|people)'?s?",
+            r"(?:not|aren't|isn't) (?:ours|mine)",
         ),
         0.45,
         "This is about my personal data.",
@@ -72,7 +79,8 @@ SIGNS = {
     ),
     Trigger.PERSON: Signs(
         any_of(
-            r"personally|directly|in charge|human|(?:speak|talk|deal) (?:to|with)|one of (?:you|your)|conversation",
+            r"personally|directly|in charge|human|(?:speak|talk|deal) (?:to|with)|one of (?:you|your)",
+            r"conversation",
             r"hear (?:back )?from|contact me|(?:on|over) the phone|talk (?:me|us|it) through|senior",
         ),
         0.5,
@@ -82,10 +90,14 @@ SIGNS = {
     # Entailment adds nothing here: it takes any fault report for a complaint.
     Trigger.NEGATIVE: Signs(
         any_of(
-            r"(?:yet|once) again|(?:second|third|fourth|fifth) (?:time|email|message|week|month)|still (?:no|not|nothing)",
-            r"no(?:body| one) (?:came|has|had|bother\w*|repl\w+|answer\w*|turned)|not a (?:word|single)|supposed to",
-            r"obviously|evidently|apparently|frankly|honestly|seriously|so-called|a mere|you (?:lot|people)|thanks to you",
-            r"poor|useless|awful|terrible|rude|ignored|wasted?|ruined|let (?:me|us) down|promised|excuses?|complain\w*",
+            r"(?:yet|once) again|(?:second|third|fourth|fifth) (?:time|email|message|week|month)",
+            r"still (?:no|not|nothing)",
+            r"no(?:body| one) (?:came|has|had|bother\w*|repl\w+|answer\w*|turned)|not a (?:word|single)",
+            r"supposed to",
+            r"obviously|evidently|apparently|frankly|honestly|seriously|so-called|a mere",
+            r"you (?:lot|people)|thanks to you",
+            r"poor|shabby|shoddy|insult\w*|useless|awful|terrible|rude|ignored|wasted?|ruined",
+            r"let (?:me|us) down|promised|excuses?|complain\w*",
             r"congratulat\w+|bravo|genius|well done|(?-i:NOT|STILL|AGAIN|NOW|NEVER|NOBODY)|\w+(?=[!?]{2})",
         ),
         0.5,
@@ -93,12 +105,14 @@ SIGNS = {
 }
 _HARMLESS = (Label.INFORMATION, Label.PROBLEM, Label.STORY, Label.SOCIAL)
 _NOT_AT_US = any_of(
-    r"(?:old|previous|last|current|other|another|former) (?:\w+ )?(?:supplier|provider|system|company|firm|shop|vendor|software|tool)s?",
+    r"(?:old|previous|last|current|other|another|former) "
+    r"(?:\w+ )?(?:supplier|provider|system|company|firm|shop|vendor|software|tool)s?",
     r"i apologi[sz]e|apologies|sorry (?:for|if|about|to (?:be|bother))|forgive|my (?:own )?(?:fault|mistake)",
     r"not (?:a complaint|complaining|a criticism)|no complaints?",
 )
-_THEIR_OWN_PEOPLE = any_of(
-    r"(?:speak|spoke|talk|check|discuss)\w* (?:\w+ ){0,2}(?:to|with) (?:my|our) (?!account|rep|contact)\w+"
+_WANTS_NOBODY = any_of(
+    r"(?:no need|don't need|don't|do not|rather not) (?:to |for a |a )?(?:call|ring|phone)",
+    r"(?:speak|spoke|talk|check|discuss)\w* (?:\w+ ){0,2}(?:to|with) (?:my|our) (?!account|rep|contact)\w+",
 )
 _AT_US = any_of(r"you|your|you've|you're")
 
@@ -130,7 +144,7 @@ def _weigh(trigger: Trigger, said: Mapping[str, Scores]) -> tuple[float, Trigger
 def _strength(trigger: Trigger, text: str, scores: Scores) -> float:
     if trigger is Trigger.NEGATIVE and _NOT_AT_US.search(text) and not _AT_US.search(text):
         return 0.0
-    if trigger is Trigger.PERSON and _THEIR_OWN_PEOPLE.search(text):
+    if trigger is Trigger.PERSON and _WANTS_NOBODY.search(text):
         return 0.0
     cues = len({cue.lower() for cue in SIGNS[trigger].cues.findall(text)})
     innocence = max(scores[label] for label in _HARMLESS)

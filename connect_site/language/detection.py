@@ -1,4 +1,4 @@
-"""Which language a text is in. English wins in doubt, since a statistical guess is poor on short or technical text."""
+"""Which language a text is in. English wins in doubt, since statistics fail on short or technical text."""
 
 import re
 from functools import cache

@@ -1,0 +1,109 @@
+import pytest
+
+from assistant.triage import Ask, triage
+from autonomy.terms import TurnKind
+
+
+def asked(text, subject="", **more):
+    return [question.bare for question in triage(subject, text, **more).questions]
+
+
+@pytest.mark.parametrize(
+    ("text", "questions"),
+    [
+        ("Is the yurt heated and can we bring a cot?", ["Is the yurt heated", "can we bring a cot?"]),
+        ("do you sell refills how long do they last", ["do you sell refills", "how long do they last"]),
+        ("Do you stock salt and pepper mills?", ["Do you stock salt and pepper mills?"]),
+        ("If I book two rooms, is breakfast included?", ["If I book two rooms, is breakfast included?"]),
+        ("I'd like to know whether the pool is heated.", ["the pool is heated."]),
+        ("Hi Sam, how are you? Do you tune harpsichords?", ["Do you tune harpsichords?"]),
+        ("Is the oak oiled? Can you help? Thanks in advance.", ["Is the oak oiled?"]),
+        ("Is the oak oiled? Sorry to go on. Is the oak oiled?", ["Is the oak oiled?"]),
+        ("Is it sold by weight? Or by length?", ["Is it sold by weight? Or by length?"]),
+        ("Please tell me:\n- oven width\n- cable length", ["oven width?", "cable length?"]),
+        ("Is it gas?\n\nThanks,\nAda\n\nPS do you fit hobs?", ["Is it gas?", "do you fit hobs?"]),
+        ("> Which size did you want?\nDoes the large have pockets?", ["Does the large have pockets?"]),
+    ],
+)
+def test_each_question_is_found_once(text, questions):
+    assert asked(text) == questions
+
+
+def test_a_hard_wrapped_question_is_read_whole():
+    text = "Could the greenhouse stand on a timber deck rather than on a base of\nConcrete slabs?"
+    assert asked(text) == [text.replace("\n", " ")]
+
+
+def test_the_subject_is_the_question_when_the_body_has_none():
+    assert asked("Thanks\nBo", subject="Do you hire out kayaks?") == ["Do you hire out kayaks?"]
+
+
+def test_a_subject_that_asks_something_else_is_a_question_too():
+    assert len(asked("Also, is there a car park?", subject="Do you hire out kayaks?")) == 2
+
+
+def test_a_described_problem_is_the_question_and_the_plea_is_not():
+    text = "We have been customers since May. The scanner won't pair with my tablet. Any ideas?"
+    [question] = triage("", text).questions
+    assert "scanner won't pair" in question.query
+    assert question.ask is Ask.INFORMATION
+
+
+def test_the_words_of_a_pasted_error_are_not_the_customers():
+    text = "Backup error:\n\nPlease reset the volume and try again.\n\nWhat causes a bad volume?"
+    assert [question.ask for question in triage("", text).questions] == [Ask.INFORMATION]
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "earlier"),
+    [
+        ("Alpine stove", "How heavy is it?", []),
+        ("Quick question", "I have my eye on the Alpine stove. How heavy is it?", []),
+        ("Re: Hello", "And how heavy is it?", ["Is the Alpine stove in stock?"]),
+    ],
+)
+def test_the_query_says_what_it_refers_to(subject, text, earlier):
+    [question] = triage(subject, text, earlier=earlier).questions
+    assert "Alpine" in question.query
+    assert "heavy" in question.query
+    assert "Quick" not in question.query
+
+
+@pytest.mark.parametrize(
+    ("text", "ask"),
+    [
+        ("Could you come down a bit on the price of the dresser?", Ask.PRICING),
+        ("We need a quote for tiling two bathrooms.", Ask.PRICING),
+        ("Is there a discount for pensioners?", Ask.INFORMATION),
+        ("Can you promise the marquee will be up by noon?", Ask.GUARANTEE),
+        ("How long is the guarantee on a marquee?", Ask.INFORMATION),
+        ("Please cancel Thursday's lesson.", Ask.ACTION),
+        ("I would like my money back for the lessons.", Ask.ACTION),
+        ("How do I cancel a lesson?", Ask.INFORMATION),
+        ("Has my hamper been sent?", Ask.OWN_ORDER),
+        ("My parcel still has not turned up.", Ask.OWN_ORDER),
+        ("I bought a hamper last week. How many days do I have to return it?", Ask.INFORMATION),
+    ],
+)
+def test_a_question_is_typed_by_what_would_settle_it(text, ask):
+    assert [question.ask for question in triage("", text).questions] == [ask]
+
+
+@pytest.mark.parametrize(
+    ("text", "wants_amount"),
+    [
+        ("How much is a day pass?", True),
+        ("What do you charge for a second key?", True),
+        ("How much does the tent weigh?", False),
+        ("How long does it run on a charge?", False),
+    ],
+)
+def test_asking_a_published_price_is_information_that_wants_an_amount(text, wants_amount):
+    [question] = triage("", text).questions
+    assert (question.ask, question.wants_amount) == (Ask.INFORMATION, wants_amount)
+
+
+def test_a_request_beside_a_question_makes_a_mixed_turn():
+    reading = triage("", "Please change my booking to Friday. Is there a lift?")
+    assert [question.ask for question in reading.questions] == [Ask.ACTION, Ask.INFORMATION]
+    assert reading.kind == TurnKind.MIXED
