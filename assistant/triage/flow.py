@@ -61,6 +61,8 @@ def triage(
     history = [s for text in reversed(earlier[-MAX_EARLIER:]) for s in lay_out(text).sentences[:4]]
     needs_thought = not courtesy or trigger or instruction or stop
     questions = questions_in(clauses[:MAX_LINES], heading, history, scores) if needs_thought else []
+    if stop:  # Asking to be left alone is no gap in knowledge.
+        questions = [replace(q, ask=Ask.ACTION) if unsubscribes([q.text], scores) else q for q in questions]
     unread = (
         layout.cut or len(clauses) > MAX_LINES or len(prose) > MAX_CLAUSES or len(questions) > MAX_QUESTIONS
     )

@@ -60,7 +60,9 @@ class Layout:
 
 
 def lay_out(text: str) -> Layout:
-    text = text.strip()
+    too_long = len(text.strip()) > MAX_CHARACTERS
+    # Normalising can make one character many, so the length is judged after it too.
+    text = unicodedata.normalize("NFKC", text.strip()[:MAX_CHARACTERS])
     if _APPROVING_EMOJI.fullmatch(text):
         text = "Thanks"
     lines = _unwrapped([tidy(line) for line in text[:MAX_CHARACTERS].splitlines()])
@@ -72,7 +74,11 @@ def lay_out(text: str) -> Layout:
     body, closing, below = _without_closing([line for line in said if line])
     everything = [sentence for line in lines for sentence in _sentences(line)]
     return Layout(
-        body, closing, everything, frozenset([*below, *_pasted(said)]), cut=len(text) > MAX_CHARACTERS
+        body,
+        closing,
+        everything,
+        frozenset([*below, *_pasted(said)]),
+        cut=too_long or len(text) > MAX_CHARACTERS,
     )
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from assistant.triage import triage
+from assistant.triage import Ask, triage
 from autonomy.terms import Trigger
 from mail.terms import Priority
 
@@ -88,3 +88,7 @@ def test_only_a_request_to_stop_unsubscribes(subject, text, unsubscribes):
     reading = triage(subject, text)
     assert reading.unsubscribes is unsubscribes
     assert reading.needs_reply
+
+
+def test_asking_to_be_left_alone_is_a_request_and_no_question_for_knowledge():
+    assert [question.ask for question in triage("", "Stop emailing me.").questions] == [Ask.ACTION]
