@@ -14,6 +14,7 @@ _LEANS_BACK = re.compile(
     r"(?:it|its|they|their|this|these|that|those|both|each|yes|no|otherwise|then)\b", re.I
 )
 NARROWEST_WRAP = 40  # A shorter line ended because its writer meant it to.
+MOST_WRAPS = 8
 _TABLE_RULE = re.compile(r"[-|: ]+")
 
 
@@ -40,18 +41,25 @@ class Evidence:
     def __init__(self, passages: Sequence[str]) -> None:
         self.statements = [each for index, text in enumerate(passages) for each in _statements(index, text)]
 
-    def quoted_by(self, sentence: str, following: str = "") -> tuple[int, ...]:
-        """The passages of which this is a whole sentence.
+    def quoted_by(self, sentence: str) -> tuple[int, ...]:
+        """The passages of which this is a whole sentence."""
+        return tuple(dict.fromkeys(each.passage for each in self._by_text.get(_bare(sentence), ())))
 
-        A heading counts only when its own text is `following`: "Free delivery" alone is a claim.
+    def quoted_across(self, lines: Sequence[str]) -> dict[int, tuple[int, ...]]:
+        """The lines that are a quotation only with those around them, by position.
+
+        These are the parts of a wrapped sentence, and a heading above its own text: "Free delivery" alone
+        is a claim.
         """
-        wanted = _bare(sentence)
-        found = [each.passage for each in self._by_text.get(wanted, ())] or [
-            each.passage
-            for each in self._by_text.get(_bare(following), ())
-            if wanted and f", {_bare(each.heading)}".endswith(f", {wanted}")
-        ]
-        return tuple(dict.fromkeys(found))
+        found: dict[int, tuple[int, ...]] = {}
+        for first, line in enumerate(lines[:-1]):
+            for below in self._by_text.get(_bare(lines[first + 1]), ()):
+                if _bare(line) and f", {_bare(below.heading)}".endswith(f", {_bare(line)}"):
+                    found[first] = (below.passage,)
+            for end in range(first + 2, min(first + MOST_WRAPS, len(lines)) + 1):
+                if passages := self.quoted_by(" ".join(lines[first:end])):
+                    found |= dict.fromkeys(range(first, end), passages)
+        return found
 
     def nearest(self, claim: Wording) -> list[Statement]:
         """The statements that share something with the claim, the closest first."""

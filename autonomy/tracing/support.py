@@ -18,7 +18,7 @@ MOST_NEW_WORDS = 0.4  # As a share of the claim. The model sometimes "entails" w
 CONTRADICTED = 0.5
 WORTH_ASKING = 0.1
 MOST_STATEMENTS = 3  # The entailment model needs a short premise.
-WIDEST = 5
+WIDEST = 5  # Statements in the last premise tried.
 LONGEST_CLAIM = 1000  # Beyond this the model would not read all of it.
 
 NOT_SAID = "Nothing in the evidence says this"

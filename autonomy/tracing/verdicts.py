@@ -1,7 +1,6 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from autonomy.terms import Verdict
 from autonomy.tracing.courtesy import claim_in
@@ -34,17 +33,20 @@ def trace(
     """One verdict for each sentence. `second_opinion` is called at most once, on (evidence, claim) pairs."""
     known = Evidence(evidence)
 
-    def judge(sentence: str, following: str) -> Finding | None:
+    def judge(sentence: str) -> Finding | None:
         claim = claim_in(sentence, names, customer_text)
         if not claim:
             return None
-        if quoted := known.quoted_by(sentence, following) or known.quoted_by(claim):
+        if quoted := known.quoted_by(sentence) or known.quoted_by(claim):
             return Finding(claim, quoted)
         return Finding(claim) if restates(claim, customer_text) else find_support(claim, known, names)
 
+    across = known.quoted_across(sentences)
     findings = [
-        [finding for part in split_sentences(text) if (finding := judge(part, following))]
-        for text, following in zip_longest(sentences, sentences[1:], fillvalue="")
+        [Finding(text, across[position])]
+        if position in across
+        else [finding for part in split_sentences(text) if (finding := judge(part))]
+        for position, text in enumerate(sentences)
     ]
     confirmed = _confirmed([f for found in findings for f in found if f.unsure], second_opinion)
     return [_verdict(text, found, confirmed) for text, found in zip(sentences, findings, strict=True)]

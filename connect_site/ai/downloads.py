@@ -113,7 +113,7 @@ def _fetch(model: Model, target: Path) -> Path:
 
 def _progress(model: Model) -> Any:
     """A progress bar that prints a line at each fifth, since a log cannot redraw one."""
-    from tqdm import tqdm
+    from huggingface_hub.utils import tqdm
 
     class Lines(tqdm):
         monitor_interval = 0  # Its watcher thread would outlive the download, and the caller may fork.

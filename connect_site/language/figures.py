@@ -61,7 +61,9 @@ def figures(text: str, *, implied: bool = False) -> list[Figure]:
         for match in pattern.finditer(rest):
             if values := list(read(match)):
                 start, end = match.span()
-                found += [Figure(*value, text[start:end], start, end) for value in values]
+                found += [
+                    Figure(kind, value, unit, text[start:end], start, end) for kind, value, unit in values
+                ]
                 kept += [rest[position:start], "\0" * (end - start)]
                 position = end
         rest = "".join([*kept, rest[position:]])
@@ -120,7 +122,7 @@ def _numeric_date(match: _Match) -> _Values:
 def _date(match: _Match) -> _Values:
     parts = match.groupdict()
     month = _MONTHS.index(parts["month"].casefold()[:3]) + 1
-    for day in [int(parts[name]) for name in ("from", "day") if parts.get(name)] or [""]:
+    for day in [str(int(parts[name])) for name in ("from", "day") if parts.get(name)] or [""]:
         yield Kind.DATE, f"{month}-{day}", parts["year"] or ""
 
 

@@ -50,6 +50,11 @@ def test_a_bad_line_is_named_with_its_cause(tmp_path, line, cause):
         run(tmp_path, LINES[0].encode() + b"\n\n" + line)
 
 
+def test_an_empty_file_is_refused(tmp_path):
+    with pytest.raises(CommandError, match="is empty"):
+        run(tmp_path, b"\n")
+
+
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(CommandError, match=r"Cannot read .*absent\.jsonl: No such file"):
         call_command("trace", str(tmp_path / "absent.jsonl"))

@@ -8,8 +8,10 @@ from autonomy.tracing import support, trace
 EVIDENCE = [
     "Returns > Tents\nUnopened tents can be returned within 30 days. Refunds go to the card you paid with.",
     "Delivery\nDelivery is free on orders over £60. We do not deliver to Norway.",
-    "Stoves\nThe Ember stove weighs 400 g and has a piezo lighter. The Spark stove weighs 250 g and burns gel.",
-    "Repairs\nIf the zip is faulty, we replace it at no cost. Book at tarn.example/repairs or on 020 7946 0123.",
+    "Stoves\nThe Ember stove weighs 400 g and has a piezo lighter. "
+    "The Spark stove weighs 250 g and burns gel.",
+    "Repairs\nIf the zip is faulty, we replace it at no cost. "
+    "Book at tarn.example/repairs or on 020 7946 0123.",
     "Shop\nThe shop opens Monday to Friday at 9am. Hire kit must be collected before 4pm.",
     "Care\nTo wash a sleeping bag:\n1. Close the zip.\n2. Use a gentle cycle at 30°C.",
     "Hire\nWe hire out tents, stoves and mats. Boots are not available for hire.",
@@ -144,6 +146,11 @@ def test_a_heading_alone_is_not_a_quotation():
 def test_half_of_a_wrapped_sentence_is_not_a_quotation():
     half = "We collect returned tents from your door free"
     assert "if you are a member" in judged(half, [f"{half}\nif you are a member."]).why
+
+
+def test_all_of_a_wrapped_sentence_is_a_quotation():
+    lines = ["We collect returned tents from your door free", "if you are a member."]
+    assert [each.evidence for each in trace(lines, ["\n".join(lines)])] == [(0,), (0,)]
 
 
 def test_a_table_cell_belongs_to_its_row():

@@ -28,7 +28,10 @@ class Command(BaseCommand):
         parser.add_argument("--why", action="store_true", help="Add the reason to each unsupported sentence.")
 
     def handle(self, *args: Any, file: str, why: bool, **options: Any) -> None:
-        for case in list(_cases(file)):  # A bad line stops the run before any of it is printed.
+        cases = list(_cases(file))  # A bad line stops the run before any of it is printed.
+        if not cases:
+            raise CommandError(f"{file} is empty. {SHAPE}")
+        for case in cases:
             [traced] = trace([case.sentence], case.sources)
             result = {"id": case.id, "supported": SUPPORTED[traced.verdict]}
             if why and traced.why:
