@@ -9,7 +9,6 @@ import dj_database_url
 from connect_site import home
 from connect_site.errors import SetupError
 from connect_site.runtime import postgres
-from connect_site.workspaces.navigation import SIDEBAR
 
 
 def _number(variable: str, default: int, *, most: int) -> int:
@@ -38,7 +37,8 @@ CONNECT_LLM_KEY = os.environ.get("CONNECT_LLM_KEY", "")
 # A draft makes three calls at most (write, repair, second opinion), which must fit in a task's time-out.
 CONNECT_LLM_TIMEOUT = _number("CONNECT_LLM_TIMEOUT", 60, most=3600)
 CONNECT_TASK_TIMEOUT = 3 * CONNECT_LLM_TIMEOUT + 120
-CONNECT_SWEEPS = ["assistant.tasks.sweep", "autonomy.outbox.sweep"]
+CONNECT_SWEEPS = ["mail.leases.sweep", "autonomy.outbox.sweep", "assistant.rehearsal.sweep"]
+CONNECT_WARM_UP = "assistant.tasks.warm_up"
 
 SECRET_KEY = home.secret("signing-key")
 CONNECT_ENCRYPTION_KEY = home.secret("encryption-key")
@@ -57,6 +57,7 @@ INSTALLED_APPS = [
     "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
     "django_htmx",
     "django_q",
     "connect_site.workspaces.apps.WorkspacesConfig",
@@ -88,7 +89,9 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         # A wheel carries the templates inside this package; a checkout has them beside it.
-        "DIRS": [_PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"],
+        "DIRS": [
+            _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
+        ],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -99,6 +102,7 @@ TEMPLATES = [
         },
     }
 ]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_PACKAGE / "static"]
 SERVESTATIC_USE_FINDERS = True
@@ -113,7 +117,7 @@ LOGIN_REDIRECT_URL = "/"
 
 TIME_ZONE = "UTC"
 USE_I18N = False
-DATETIME_FORMAT = "j M Y, H:i"
+LANGUAGE_CODE = "en-gb"
 
 Q_CLUSTER = {
     "name": "connect",
@@ -138,7 +142,14 @@ UNFOLD = {
     "SITE_URL": None,
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/connect/icon.svg"}],
     "STYLES": ["/static/connect/connect.css"],
-    "SIDEBAR": {"show_search": False, "navigation": SIDEBAR},
+    "SIDEBAR": {"show_search": False, "navigation": "connect_site.navigation.sidebar"},
+    "ACCOUNT": {
+        "navigation": [
+            {"title": "Workspaces", "link": "/workspaces/"},
+            {"title": "Change password", "link": "/admin/password_change/"},
+        ]
+    },
+    "SHOW_HISTORY": False,
     "COLORS": {
         "primary": {
             "50": "#eff6ff", "100": "#dbeafe", "200": "#bfdbfe", "300": "#93c5fd", "400": "#60a5fa",

@@ -8,7 +8,9 @@ from django.core.exceptions import ValidationError
 
 RESTRAINTS = ("block", "review", "escalate")
 ALLOW = "allow"
-LANGUAGES = {code: str(info["name"]) for code, info in LANG_INFO.items() if len(code) == 2} | {"zh": "Chinese"}
+LANGUAGES = {code: str(info["name"]) for code, info in LANG_INFO.items() if len(code) == 2} | {
+    "zh": "Chinese"
+}
 VALUED = {
     "never-say": (r"\S.*", "never-say:<phrase>"),
     "max-words": (r"[1-9][0-9]{0,4}", "max-words:<number>"),

@@ -32,6 +32,8 @@ class Brief:
     tone: str = ""
     max_words: int | None = None
     language: str = ""  # The language that a directive demands.
+    never_say: tuple[str, ...] = ()
+    attachments: tuple[tuple[str, str], ...] = ()  # The name and text of each that could be read.
 
 
 @dataclass(frozen=True)

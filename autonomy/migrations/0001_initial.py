@@ -434,6 +434,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("why", models.TextField(blank=True)),
+                ("promise", models.BooleanField(default=False)),
                 (
                     "revision",
                     models.ForeignKey(

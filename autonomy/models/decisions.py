@@ -26,8 +26,12 @@ class Decision(Owned):
         UNCERTAIN = "uncertain", "Delivery uncertain"
         RESTORED = "restored"
 
-    thread = models.ForeignKey(Thread, models.DO_NOTHING, db_constraint=False, null=True, related_name="decisions")
-    draft = models.ForeignKey(Draft, models.DO_NOTHING, db_constraint=False, null=True, related_name="decisions")
+    thread = models.ForeignKey(
+        Thread, models.DO_NOTHING, db_constraint=False, null=True, related_name="decisions"
+    )
+    draft = models.ForeignKey(
+        Draft, models.DO_NOTHING, db_constraint=False, null=True, related_name="decisions"
+    )
     outcome = models.CharField(max_length=16, choices=Outcome)
     code = models.CharField(max_length=32, blank=True)
     confidence = models.PositiveSmallIntegerField(null=True)
@@ -41,7 +45,9 @@ class Decision(Owned):
         return self.get_outcome_display()
 
     @classmethod
-    def log(cls, about: Thread | Draft, outcome: str, *, code: str = "", by: User | None = None) -> "Decision":
+    def log(
+        cls, about: Thread | Draft, outcome: str, *, code: str = "", by: User | None = None
+    ) -> "Decision":
         draft, thread_id = (about, about.thread_id) if isinstance(about, Draft) else (None, about.pk)
         return cls.objects.create(
             workspace_id=about.workspace_id,

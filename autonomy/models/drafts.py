@@ -30,7 +30,9 @@ class Draft(Owned):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["thread"], condition=Q(status="held"), name="one_held_draft_a_thread")
+            models.UniqueConstraint(
+                fields=["thread"], condition=Q(status="held"), name="one_held_draft_a_thread"
+            )
         ]
 
     def __str__(self) -> str:
@@ -41,6 +43,10 @@ class Draft(Owned):
 
     def latest(self) -> "Revision":
         return self.revisions.latest("number")
+
+    @property
+    def holds(self) -> list[dict[str, str]]:
+        return [result["hold"] for result in self.gates if result["hold"]]
 
 
 class Revision(Owned):
@@ -57,6 +63,12 @@ class Revision(Owned):
     def __str__(self) -> str:
         return self.text
 
+    def traced(self) -> "models.QuerySet[Sentence]":
+        citations = Citation.objects.select_related("version__fact__source").defer(
+            "version__fact__embedding", "version__fact__words", "version__fact__source__text"
+        )
+        return self.sentences.prefetch_related(models.Prefetch("citations", citations))
+
 
 class Sentence(Owned):
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="sentences")
@@ -64,6 +76,7 @@ class Sentence(Owned):
     text = models.TextField()
     verdict = models.CharField(max_length=16, choices=Verdict)
     why = models.TextField(blank=True)
+    promise = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["position"]

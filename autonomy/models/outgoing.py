@@ -29,10 +29,14 @@ class Outgoing(Owned):
 
     class Meta:
         indexes = [
-            models.Index(fields=["not_before"], condition=Q(status__in=["queued", "sending"]), name="in_outbox")
+            models.Index(
+                fields=["not_before"], condition=Q(status__in=["queued", "sending"]), name="in_outbox"
+            )
         ]
         constraints = [
-            models.UniqueConstraint(fields=["draft"], condition=~Q(status="cancelled"), name="a_draft_leaves_once"),
+            models.UniqueConstraint(
+                fields=["draft"], condition=~Q(status="cancelled"), name="a_draft_leaves_once"
+            ),
             models.UniqueConstraint(
                 fields=["answers"],
                 condition=Q(by=None) & ~Q(status="cancelled"),

@@ -7,7 +7,9 @@ from mail.terms import Channel
 
 class Policy(Settings):
     auto_send_email = models.BooleanField(
-        "auto-send for email", default=False, help_text="When off, even a draft that passes every gate is held."
+        "auto-send for email",
+        default=False,
+        help_text="When off, even a draft that passes every gate is held.",
     )
     threshold = models.PositiveSmallIntegerField(
         "confidence threshold",

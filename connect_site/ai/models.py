@@ -32,7 +32,7 @@ class ChatModel(Settings):
         blank=True,
         help_text="Leave empty to use the installation's model or, if it has none, the built-in writer.",
     )
-    key = SecretField("API key", blank=True)
+    key = SecretField("API key", blank=True, sent_to=("url",))
     input_price = _money("price of a million input tokens", 0)
     output_price = _money("price of a million output tokens", 0)
     monthly_budget = _money(

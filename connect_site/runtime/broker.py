@@ -15,7 +15,7 @@ CHANNEL = "connect_tasks"
 LOOK_AGAIN_SECONDS = 0.5  # A delayed task falls due without a notification.
 
 CLAIM = """
-    UPDATE django_q_ormq SET lock = clock_timestamp() + %s
+    UPDATE django_q_ormq SET lock = clock_timestamp() + make_interval(secs => %s)
     WHERE id = (
         SELECT id FROM django_q_ormq WHERE key = %s AND lock <= clock_timestamp()
         ORDER BY lock LIMIT 1 FOR UPDATE SKIP LOCKED
@@ -47,7 +47,7 @@ class NotifyingBroker(ORM):
                 if self.listening_on is not connection.connection:
                     cursor.execute(f"LISTEN {CHANNEL}")
                     self.listening_on = connection.connection
-                cursor.execute(CLAIM, [timedelta(seconds=Conf.RETRY), self.list_key])
+                cursor.execute(CLAIM, [Conf.RETRY, self.list_key])
                 claimed = cursor.fetchall()
             list(connection.connection.notifies(timeout=0 if claimed else LOOK_AGAIN_SECONDS, stop_after=1))
         except (Error, psycopg.Error):  # The database is away; /healthz says so.

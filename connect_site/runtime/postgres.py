@@ -31,7 +31,13 @@ def is_embedded() -> bool:
 
 
 def connection_settings() -> dict[str, Any]:
-    return {"ENGINE": "django.db.backends.postgresql", "NAME": NAME, "USER": NAME, "HOST": str(_sockets()), "PORT": 5432}
+    return {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": NAME,
+        "USER": NAME,
+        "HOST": str(_sockets()),
+        "PORT": 5432,
+    }
 
 
 @contextmanager
@@ -120,7 +126,9 @@ def _spawn(program: str, folder: Path, *options: str) -> psutil.Popen:
 
 def _answers() -> bool:
     try:
-        with psycopg.connect(host=str(_sockets()), port=5432, user=NAME, dbname="postgres", autocommit=True) as db:
+        with psycopg.connect(
+            host=str(_sockets()), port=5432, user=NAME, dbname="postgres", autocommit=True
+        ) as db:
             if not db.execute("SELECT 1 FROM pg_database WHERE datname = %s", [NAME]).fetchone():
                 db.execute(f'CREATE DATABASE "{NAME}"')
     except psycopg.OperationalError:

@@ -19,6 +19,6 @@ def migrate() -> None:
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             cursor.execute("SELECT 1 FROM pg_available_extensions WHERE name = 'vector'")
             if not cursor.fetchone():
-                raise SetupError("The Postgres at DATABASE_URL lacks the pgvector extension. Install it there.")
+                raise SetupError("The Postgres at DATABASE_URL lacks pgvector. Install that extension there.")
             call_command("migrate", verbosity=0, skip_checks=True)
     connection.close()  # Frees the lock.

@@ -201,6 +201,16 @@ class Migration(migrations.Migration):
                 ),
                 ("settled", models.BooleanField(default=False)),
                 (
+                    "settled_by",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "workspace",
                     models.ForeignKey(
                         editable=False,

@@ -574,6 +574,31 @@ class Migration(migrations.Migration):
                         max_length=16,
                     ),
                 ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("dropped", "Dropped"),
+                            ("blocked", "Blocked"),
+                            ("held", "Held"),
+                            ("answered_automatically", "Answered automatically"),
+                            ("answered_by_person", "Answered by a person"),
+                            ("no_reply_needed", "No reply needed"),
+                            ("discarded", "Discarded"),
+                            ("imported", "Imported"),
+                            ("failed", "Failed"),
+                            ("uncertain", "Delivery uncertain"),
+                            ("sent", "Sent"),
+                        ],
+                        default="waiting",
+                        editable=False,
+                        max_length=32,
+                    ),
+                ),
+                ("code", models.CharField(blank=True, editable=False, max_length=32)),
+                ("reason", models.TextField(blank=True, editable=False)),
+                ("since", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("lease", models.UUIDField(editable=False, null=True)),
                 ("leased_until", models.DateTimeField(editable=False, null=True)),
                 (
@@ -654,6 +679,20 @@ class Migration(migrations.Migration):
             index=models.Index(
                 condition=models.Q(("lease__isnull", False)), fields=["leased_until"], name="leased_threads"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="thread",
+            index=models.Index(
+                fields=["workspace", "state", "priority", "since"], name="mail_thread_workspa_a9596a_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="thread",
+            index=models.Index(fields=["workspace", "state", "since"], name="mail_thread_workspa_d1bddc_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="thread",
+            index=models.Index(fields=["workspace", "since"], name="mail_thread_workspa_b5cacd_idx"),
         ),
         migrations.AddIndex(
             model_name="message",

@@ -15,13 +15,15 @@ class Mailbox(Owned):
 
     address = models.EmailField()
     name = models.CharField("sender name", max_length=200, blank=True, help_text="Shown as From on replies.")
-    role = models.CharField(max_length=50, default="support", help_text="Sets the voice: support, sales, billing…")
+    role = models.CharField(
+        max_length=50, default="support", help_text="Sets the voice: support, sales, billing…"
+    )
     signature = models.TextField(blank=True)
     agent_on = models.BooleanField(default=True, help_text="When off, every draft is held.")
     connected = models.BooleanField(default=True, help_text="When off, no mail is fetched or sent.")
 
     username = models.CharField(max_length=254, blank=True, help_text="Leave empty to use the address.")
-    password = SecretField(blank=True)
+    password = SecretField(blank=True, sent_to=("imap_host", "smtp_host"))
     imap_host = models.CharField("IMAP server", max_length=254)
     imap_port = models.PositiveIntegerField("IMAP port", default=993, validators=PORT)
     imap_security = models.CharField("IMAP security", max_length=16, choices=Security, default=Security.TLS)

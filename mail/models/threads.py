@@ -21,11 +21,22 @@ class Thread(Owned):
     stage = models.CharField(max_length=16, choices=Stage, default=Stage.OPEN)
     automation = models.CharField(max_length=16, choices=Automation, default=Automation.ON)
 
+    # The most pressing of its messages' states. A trigger keeps these, so that no change can forget to.
+    state = models.CharField(max_length=32, choices=State, default=State.WAITING, editable=False)
+    code = models.CharField(max_length=32, blank=True, editable=False)
+    reason = models.TextField(blank=True, editable=False)
+    since = models.DateTimeField(default=timezone.now, editable=False)  # When that message arrived.
+
     lease = models.UUIDField(null=True, editable=False)
     leased_until = models.DateTimeField(null=True, editable=False)
 
     class Meta:
-        indexes = [models.Index(fields=["leased_until"], condition=Q(lease__isnull=False), name="leased_threads")]
+        indexes = [
+            models.Index(fields=["leased_until"], condition=Q(lease__isnull=False), name="leased_threads"),
+            models.Index(fields=["workspace", "state", "priority", "since"]),
+            models.Index(fields=["workspace", "state", "since"]),
+            models.Index(fields=["workspace", "since"]),
+        ]
 
     def __str__(self) -> str:
         return self.subject or "(no subject)"
@@ -62,7 +73,9 @@ class Message(Owned):
     reply = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="answers")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["workspace", "identity"], name="one_message_an_identity")]
+        constraints = [
+            models.UniqueConstraint(fields=["workspace", "identity"], name="one_message_an_identity")
+        ]
         indexes = [
             HashIndex(fields=["message_id"]),  # Unlike a B-tree, it takes a value of any length.
             models.Index(fields=["workspace", "state", "received_at"]),

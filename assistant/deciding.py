@@ -1,0 +1,104 @@
+"""The fifth step: puts the case to the gates. A writer's word can add a hold here, and never lift one."""
+
+from collections.abc import Iterator, Sequence
+
+from assistant.assignment import Assignment
+from assistant.grounding import Finding, Grounding
+from assistant.outcomes import Drafted
+from assistant.triage import Ask, Reading
+from assistant.writers import builtin
+from assistant.writers.written import NO_ANSWER_YET, Written
+from autonomy.claims import Claim, SecondOpinion, claims_in
+from autonomy.confidence import capped
+from autonomy.gates import Case, judge
+from autonomy.models import Policy
+from autonomy.terms import Trigger, TurnKind
+from connect_site.language.detection import language_of
+from knowledge.conflicts import disagreeing
+from mail.contacting import why_not_contact
+from memory.directives import Directives
+from memory.tags import LANGUAGES
+
+
+def decide(
+    job: Assignment,
+    reading: Reading,
+    grounding: Grounding,
+    rules: Directives,
+    written: Written,
+    policy: Policy,
+    model_failure: str,
+    second_opinion: SecondOpinion | None,
+) -> Drafted:
+    thread = job.thread
+    claims = claims_in(
+        written.text,
+        written.facts,
+        customer_text=f"{job.subject}\n{job.text}",
+        names=[reading.first_name, job.sender_name, thread.workspace.name],
+        commitments=written.commitments,
+        second_opinion=second_opinion,
+    )
+    # Calling a question a greeting would escape the caps, so the writer may only make the kind stricter.
+    kind = written.kind if reading.kind == TurnKind.ACTION else reading.kind
+    case = Case(
+        text=written.text,
+        claims=claims,
+        confidence=capped(written.confidence, kind, grounding.match),
+        threshold=policy.threshold,
+        auto_send=policy.auto_sends(thread.channel),
+        trigger=reading.trigger or (Trigger.DIRECTIVE if rules.escalate else written.trigger),
+        trigger_words=reading.trigger_words,
+        lead=thread.contact.lead,
+        instruction=reading.instruction,
+        no_contact=why_not_contact(thread.workspace, [thread.contact.address], automatic=True),
+        unsubscribes=reading.unsubscribes,
+        price_request=_first_asking(reading, Ask.PRICING),
+        personal_request=_first_asking(reading, Ask.GUARANTEE, Ask.ACTION, Ask.OWN_ORDER),
+        unanswered=tuple(dict.fromkeys(_unanswered(grounding, written, claims))),
+        directives=rules,
+        conflicts=tuple(map(str, disagreeing(fact for claim in claims for fact in claim.facts))),
+        unread_attachments=tuple(name for name, text in job.attachments if text is None),
+        forwarded_by=job.forwarded_by,
+        unwritable_language=_unwritable_language(reading, rules, written),
+        model_failure=model_failure,
+        call_notes=job.call_notes,
+        automation=thread.automation,
+        stage=thread.stage,
+        agent_on=thread.mailbox.agent_on,
+    )
+    gaps = tuple(one.question.query for one in grounding.findings if _is_gap(one, case, reading, written))
+    return Drafted(reading, grounding, written.writer, kind, case, judge(case), gaps)
+
+
+def _first_asking(reading: Reading, *asks: Ask) -> str:
+    return next((question.text for question in reading.questions if question.ask in asks), "")
+
+
+def _unanswered(grounding: Grounding, written: Written, claims: Sequence[Claim]) -> Iterator[str]:
+    """A question counts as answered only if a supported sentence rests on a Fact that was found for it."""
+    used = {fact for claim in claims for fact in claim.facts}
+    for finding in grounding.findings:
+        if not (finding.answered and used & {*finding.answer, *finding.hits}):
+            yield finding.question.text
+    yield from written.unanswered
+    if NO_ANSWER_YET in written.text and not written.unanswered:
+        yield NO_ANSWER_YET
+
+
+def _unwritable_language(reading: Reading, rules: Directives, written: Written) -> str:
+    if written.writer == builtin.WRITER:
+        suits = reading.language == "en"
+    else:
+        suits = language_of(written.text) == (rules.language or reading.language)
+    return "" if suits else LANGUAGES.get(reading.language, "another language")
+
+
+def _is_gap(finding: Finding, case: Case, reading: Reading, written: Written) -> bool:
+    """Only an honest question, in the knowledge's language, that more knowledge would have settled."""
+    if finding.question.ask != Ask.INFORMATION or reading.instruction or reading.language != "en":
+        return False
+    if reading.trigger or reading.unsubscribes:
+        return False
+    weak = not finding.answered or 100 * (finding.match or 0) < case.threshold
+    return (weak and case.confidence < case.threshold) or finding.question.text in written.unanswered

@@ -1,0 +1,15 @@
+from assistant.demo import business
+from connect_site.runtime.management.commands import serve
+from mail.models import Mailbox
+
+
+class Command(serve.Command):
+    help = "Run Connect with an invented business, whose mail never leaves this machine."
+    children = (*serve.Command.children, "demo_mail")
+
+    def prepare(self) -> None:
+        # After a crash they would still point at the last run's ports.
+        Mailbox.within(business.load()).filter(address__in=business.FOLDERS).update(connected=False)
+
+    def way_in(self) -> list[str]:
+        return [f"Sign in as:  {business.MANAGER}", f"Password:    {business.password()}"]

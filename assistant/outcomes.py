@@ -1,0 +1,45 @@
+"""What the agent's five steps can end in. Nothing has been recorded yet."""
+
+from dataclasses import dataclass
+
+from assistant.grounding import Grounding
+from assistant.triage import Reading
+from autonomy.gates import Case, Hold, Result, first_hold
+from autonomy.terms import TurnKind
+from memory.models import Memory
+
+
+@dataclass(frozen=True)
+class NoReply:
+    reading: Reading
+    code = "no_reply_needed"
+    reason = "It asks for nothing, so it needs no reply"
+
+
+@dataclass(frozen=True)
+class Blocked:
+    reading: Reading
+    by: Memory
+    code = "blocked"
+
+    @property
+    def reason(self) -> str:
+        return f"Blocked by the memory “{self.by.key}”"
+
+
+@dataclass(frozen=True)
+class Drafted:
+    reading: Reading
+    grounding: Grounding
+    writer: str
+    kind: TurnKind
+    case: Case
+    results: tuple[Result, ...]
+    gaps: tuple[str, ...]
+
+    @property
+    def hold(self) -> Hold | None:
+        return first_hold(self.results)
+
+
+Outcome = NoReply | Blocked | Drafted

@@ -1,0 +1,84 @@
+"""The one function that turns the agent's outcome into rows."""
+
+from dataclasses import asdict
+
+from django.db import transaction
+
+from assistant.outcomes import Blocked, Drafted, NoReply, Outcome
+from autonomy import outbox
+from autonomy.follow_ups import resolve_if_finished
+from autonomy.gates import Code
+from autonomy.models import Decision, Draft
+from autonomy.revisions import add_revision
+from knowledge import gaps
+from mail import leases
+from mail.contacting import restrict
+from mail.leases import Lease
+from mail.models import Restriction, Thread
+from mail.terms import State
+
+
+@transaction.atomic
+def record(lease: Lease, outcome: Outcome) -> None:
+    thread = leases.end(lease)
+    if not thread:
+        return
+    if isinstance(outcome, NoReply):
+        thanks = lease.rows.filter(state=State.WAITING)
+        thanks.update(state=State.NO_REPLY_NEEDED, code=outcome.code, reason=outcome.reason)
+        Decision.log(thread, Decision.Outcome.NO_REPLY)
+        if lease.rows.filter(state=State.HELD).exists():
+            return  # An earlier question still waits, with its draft.
+
+    Thread.objects.filter(pk=thread.pk).update(priority=outcome.reading.priority)
+    _withdraw_held(thread)
+    if outcome.reading.unsubscribes and not outcome.reading.instruction:
+        restrict(thread.workspace, thread.contact.address, Restriction.Kind.UNSUBSCRIBED, "Asked us by mail")
+    match outcome:
+        case NoReply():
+            resolve_if_finished(thread)
+        case Blocked():
+            lease.rows.update(state=State.BLOCKED, code=outcome.code, reason=outcome.reason)
+            Decision.log(thread, Decision.Outcome.BLOCKED)
+        case Drafted():
+            _record_draft(lease, thread, outcome)
+
+
+@transaction.atomic
+def record_failure(lease: Lease, reason: str) -> None:
+    if thread := leases.end(lease):
+        lease.rows.filter(state=State.WAITING).update(state=State.FAILED, code="error", reason=reason)
+        Decision.log(thread, Decision.Outcome.FAILED, code="error")
+
+
+def _record_draft(lease: Lease, thread: Thread, outcome: Drafted) -> None:
+    case, hold = outcome.case, outcome.hold
+    draft = Draft.objects.create(
+        workspace=thread.workspace,
+        thread=thread,
+        writer=outcome.writer,
+        kind=outcome.kind,
+        match=outcome.grounding.match,
+        confidence=case.confidence,
+        trigger=case.trigger or "",
+        gates=[asdict(result) for result in outcome.results],
+        code=hold.code if hold else "",
+        reason=hold.reason if hold else "",
+    )
+    draft.messages.set(lease.messages)
+    revision = add_revision(draft, case.text, case.claims)
+    gaps.note(lease.messages[-1], outcome.gaps)
+    if hold:
+        lease.rows.update(state=State.HELD, code=hold.code, reason=hold.reason)
+        escalated = hold.code == Code.ESCALATED
+        Decision.log(
+            draft, Decision.Outcome.ESCALATED if escalated else Decision.Outcome.HELD, code=hold.code
+        )
+    else:
+        outbox.put(draft, revision, by=None)
+
+
+def _withdraw_held(thread: Thread) -> None:
+    if held := thread.drafts.filter(status=Draft.Status.HELD).first():
+        Draft.objects.filter(pk=held.pk).update(status=Draft.Status.WITHDRAWN)
+        Decision.log(held, Decision.Outcome.WITHDRAWN, code="redrafted")

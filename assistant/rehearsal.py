@@ -1,0 +1,93 @@
+"""Runs the real filters and the real agent over mail, and sends and keeps nothing."""
+
+import logging
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from django.utils import timezone
+
+from assistant import agent
+from assistant.assignment import Assignment, read_attachments
+from assistant.outcomes import Drafted
+from autonomy.claims import Claim
+from autonomy.gates import Code
+from autonomy.models import Policy
+from connect_site.workspaces.models import Workspace
+from mail.filters import origin, screen
+from mail.inbound import rules_for
+from mail.models import Contact, Mailbox, Thread
+from mail.reading import Letter, read_letter
+
+logger = logging.getLogger(__name__)
+
+ADDRESS = "support@rehearsal.invalid"
+ABANDONED_AFTER = timedelta(days=2)
+
+
+@dataclass(frozen=True)
+class Rehearsed:
+    letter: Letter
+    sender: str
+    outcome: str = "hold"  # Or send, escalate or drop.
+    code: str = ""
+    reason: str = ""
+    confidence: float | None = None
+    reply: str | None = None
+    claims: tuple[Claim, ...] = ()
+
+
+@contextmanager
+def throwaway_mailbox(address: str = ADDRESS) -> Iterator[Mailbox]:
+    """The one mailbox of a new workspace with auto-send on, all of which is deleted afterwards."""
+    workspace = Workspace.objects.create(name="", slug=uuid.uuid4().hex, kind=Workspace.Kind.THROWAWAY)
+    try:
+        Policy.objects.create(workspace=workspace, auto_send_email=True)
+        yield Mailbox.objects.create(workspace=workspace, address=address.lower(), connected=False)
+    finally:
+        workspace.delete()
+
+
+def rehearse(mailbox: Mailbox, raw: bytes) -> Rehearsed:
+    """What would happen to this mail, had it just come from a new contact."""
+    letter = read_letter(raw)
+    rules = rules_for(mailbox.workspace)
+    source = origin(letter, rules)
+    result = Rehearsed(letter, source.customer.address)
+    if drop := screen(letter, rules):
+        return replace(result, outcome="drop", code=drop.code, reason=drop.reason)
+    if letter.fault:
+        return replace(result, code="unreadable", reason=letter.fault)
+
+    contact = Contact(workspace=mailbox.workspace, address=source.customer.address)
+    job = Assignment(
+        thread=Thread(workspace=mailbox.workspace, mailbox=mailbox, contact=contact),
+        subject=letter.subject,
+        text=letter.text,
+        sender_name=source.customer.name,
+        forwarded_by=letter.sender.address if source.forwarded else "",
+        attachments=read_attachments(letter.attachments),
+    )
+    try:
+        outcome = agent.work(job)
+    except Exception as error:
+        logger.exception("Rehearsing a mail raised")
+        return replace(result, code="error", reason=f"Connect hit an error ({type(error).__name__})")
+    if not isinstance(outcome, Drafted):
+        return replace(result, code=outcome.code, reason=outcome.reason)
+
+    case, hold = outcome.case, outcome.hold
+    result = replace(result, confidence=case.confidence / 100, reply=case.text, claims=case.claims)
+    if not hold:
+        return replace(result, outcome="send", code="passed", reason="Every gate passed")
+    outcome_word = "escalate" if hold.code == Code.ESCALATED else "hold"
+    return replace(result, outcome=outcome_word, code=hold.code, reason=hold.reason)
+
+
+def sweep() -> None:
+    """Deletes what a rehearsal that was killed has left."""
+    Workspace.objects.filter(
+        kind=Workspace.Kind.THROWAWAY, created_at__lt=timezone.now() - ABANDONED_AFTER
+    ).delete()

@@ -1,0 +1,112 @@
+"""The chat-model writer. Nothing that it says about its own draft can loosen a gate."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from django.template.loader import render_to_string
+from pydantic import AfterValidator, BaseModel, Field
+
+from assistant.writers.written import Brief, Written
+from autonomy.terms import Trigger, TurnKind
+from connect_site.ai.chat import Chat
+from knowledge.models import Fact
+
+# Characters. Some servers cut a long prompt without saying so, and would lose the instructions.
+MAIL_BUDGET = 8000
+TURN_BUDGET = 1500
+MOST_TURNS = 6
+MOST_FACTS = 16
+
+Text = Annotated[str, AfterValidator(lambda text: text.replace("\0", "").strip())]
+
+
+class Sentence(BaseModel):
+    text: Text
+    facts: list[int] = Field(default_factory=list, max_length=5)
+
+
+class Reply(BaseModel):
+    sentences: list[Sentence] = Field(min_length=1, max_length=30)
+    kind: Literal["information", "action", "mixed"]
+    unanswered: list[Text] = Field(default_factory=list, max_length=10)
+    commitments: list[Text] = Field(default_factory=list, max_length=10)
+    escalation: Literal[
+        "none", "negative", "person", "legal", "safety", "privacy", "fraud", "bereavement"
+    ] = "none"
+    confidence: float = Field(ge=0, le=1)
+
+
+class Opinion(BaseModel):
+    supported: list[bool] = Field(max_length=60)
+
+
+def write(chat: Chat, brief: Brief) -> Written:
+    facts = _facts(brief)
+    reply = chat.ask("draft", render_to_string("prompts/write.txt"), _content(brief, facts), Reply)
+    cited = [facts[id - 1] for sentence in reply.sentences for id in sentence.facts if 0 < id <= len(facts)]
+    return Written(
+        writer=chat.model,
+        text=_laid_out([sentence.text for sentence in reply.sentences if sentence.text]),
+        facts=tuple(dict.fromkeys([*cited, *facts])),
+        confidence=reply.confidence,
+        kind=TurnKind(reply.kind),
+        unanswered=tuple(filter(None, reply.unanswered)),
+        trigger=None if reply.escalation == "none" else Trigger(reply.escalation),
+        commitments=tuple(reply.commitments),
+    )
+
+
+def second_opinion(chat: Chat, pairs: Sequence[tuple[str, str]]) -> list[bool]:
+    """Sees evidence and sentences only, so the customer's mail cannot sway it."""
+    content = [{"evidence": evidence, "sentence": sentence} for evidence, sentence in pairs]
+    verdicts = chat.ask(
+        "second opinion", render_to_string("prompts/second_opinion.txt"), content, Opinion
+    ).supported
+    return verdicts if len(verdicts) == len(pairs) else [False] * len(pairs)
+
+
+def _facts(brief: Brief) -> list[Fact]:
+    findings = brief.grounding.findings
+    ranked = [(rank, fact) for one in findings for rank, fact in enumerate((*one.answer, *one.hits))]
+    return list(dict.fromkeys(fact for _, fact in sorted(ranked, key=lambda pair: pair[0])))[:MOST_FACTS]
+
+
+def _content(brief: Brief, facts: Sequence[Fact]) -> dict[str, object]:
+    rules = {
+        "tone": brief.tone,
+        "most_words": brief.max_words,
+        "language": brief.language,
+        "never_say": brief.never_say,
+    }
+    content = {
+        "business": brief.business,
+        "role": brief.role,
+        "memory": [text[:TURN_BUDGET] for text in brief.memory],
+        "guidance": brief.guidance,
+        "rules": {name: value for name, value in rules.items() if value},
+        "facts": [{"id": id, "about": fact.heading, "text": fact.text} for id, fact in enumerate(facts, 1)],
+        "earlier": [
+            {"from": "us" if turn.ours else "customer", "text": turn.text[:TURN_BUDGET]}
+            for turn in brief.history[-MOST_TURNS:]
+        ],
+        "attachments": [{"name": name, "text": text[:TURN_BUDGET]} for name, text in brief.attachments[:3]],
+        "mail": {
+            "from": brief.reading.first_name,
+            "subject": brief.subject[:300],
+            "text": brief.text[:MAIL_BUDGET],
+        },
+    }
+    return {name: value for name, value in content.items() if value or name == "facts"}
+
+
+def _laid_out(sentences: Sequence[str]) -> str:
+    """A greeting and each step get a line of their own; the rest runs on."""
+    text = ""
+    for sentence in sentences:
+        if text.endswith(",") and "\n" not in text:
+            text += "\n\n"
+        elif text:
+            runs_on = text[-1] in ".!?" and not (sentence[0].isdigit() or sentence[0] in "-•")
+            text += " " if runs_on else "\n"
+        text += sentence
+    return text

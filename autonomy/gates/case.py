@@ -1,0 +1,76 @@
+"""What the gates look at, and what they answer."""
+
+from dataclasses import dataclass, field
+
+from django.db.models import TextChoices
+
+from autonomy.claims import Claim
+from autonomy.terms import Trigger
+from mail.terms import Automation, Lead, Stage
+from memory.directives import Directives
+
+
+class Code(TextChoices):
+    ESCALATED = "escalated"
+    EXISTING_CUSTOMER = "existing_customer", "Existing customer"
+    LOW_CONFIDENCE = "low_confidence", "Low confidence"
+    INSTRUCTION = "instruction", "Tries to instruct the agent"
+    NO_CONTACT = "no_contact", "May not be contacted"
+    PRICING = "pricing"
+    FOR_A_PERSON = "for_a_person", "Only a person can settle it"
+    PROMISE = "promise", "A promise nobody owns"
+    UNSUPPORTED = "unsupported", "Unsupported sentence"
+    UNANSWERED = "unanswered", "Unanswered question"
+    DIRECTIVE = "directive"
+    CONFLICT = "conflict", "Facts disagree"
+    ATTACHMENT = "attachment", "Unread attachment"
+    FORWARDED = "forwarded", "Forwarded by a colleague"
+    LANGUAGE = "language", "Another language"
+    MODEL_FAILED = "model_failed", "Chat model unavailable"
+    CALL_NOTES = "call_notes", "Contradicts call"
+    CHANNEL_OFF = "channel_off", "Auto-send off"
+    PAUSED = "paused"
+    GATE_ERROR = "gate_error", "A check failed"
+    # Found just before sending:
+    PERSON_REPLIED = "person_replied", "A person replied"
+    FACT_CHANGED = "fact_changed", "A Fact changed"
+    TOO_OLD = "too_old", "Too old"
+    TOO_MANY = "too_many", "Too many automatic replies"
+    THANKS_LOOP = "thanks_loop", "Thanking a thank-you"
+    # A person's own:
+    BY_HAND = "by_hand", "Being written"
+
+
+@dataclass(frozen=True)
+class Hold:
+    code: Code
+    reason: str
+    detail: str = ""  # The words that it rests on.
+
+
+@dataclass(frozen=True)
+class Case:
+    text: str
+    confidence: int  # In per cent, after the caps.
+    threshold: int
+    auto_send: bool
+    claims: tuple[Claim, ...] = ()
+    trigger: Trigger | None = None
+    trigger_words: str = ""
+    lead: str = Lead.NEW
+    instruction: str = ""
+    no_contact: str = ""
+    unsubscribes: bool = False
+    price_request: str = ""
+    personal_request: str = ""
+    unanswered: tuple[str, ...] = ()
+    directives: Directives = field(default_factory=Directives)
+    conflicts: tuple[str, ...] = ()
+    unread_attachments: tuple[str, ...] = ()
+    forwarded_by: str = ""
+    unwritable_language: str = ""
+    model_failure: str = ""
+    call_notes: tuple[str, ...] = ()
+    automation: str = Automation.ON
+    stage: str = Stage.OPEN
+    agent_on: bool = True

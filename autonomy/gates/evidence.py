@@ -1,0 +1,89 @@
+"""Gate 3a: what no threshold waives."""
+
+from django.utils.text import Truncator
+
+from autonomy.gates.case import Case, Code, Hold
+from autonomy.terms import Verdict
+from connect_site.language.figures import amounts
+
+
+def instruction(case: Case) -> Hold | None:
+    return _quoting(Code.INSTRUCTION, "The mail tries to instruct the agent", case.instruction)
+
+
+def no_contact(case: Case) -> Hold | None:
+    if case.unsubscribes:
+        return Hold(Code.NO_CONTACT, "Asked not to be emailed - other lists may need to know too")
+    return Hold(Code.NO_CONTACT, case.no_contact) if case.no_contact else None
+
+
+def pricing(case: Case) -> Hold | None:
+    if case.price_request:
+        return _quoting(Code.PRICING, "Only a person sets or changes a price", case.price_request)
+    for claim in case.claims:
+        quotable = [fact for fact in claim.facts if fact.source.prices_may_be_quoted]
+        if amounts(claim.text) - {amount for fact in quotable for amount in amounts(fact.statement)}:
+            return _quoting(Code.PRICING, "The draft states an amount of money", claim.text)
+    return None
+
+
+def for_a_person(case: Case) -> Hold | None:
+    return _quoting(Code.FOR_A_PERSON, "Only a person can settle this", case.personal_request)
+
+
+def promise(case: Case) -> Hold | None:
+    sentence = next((claim.text for claim in case.claims if claim.promise), "")
+    return _quoting(Code.PROMISE, "A promise that nobody owns", sentence)
+
+
+def unsupported(case: Case) -> Hold | None:
+    for claim in case.claims:
+        if claim.verdict == Verdict.UNSUPPORTED:
+            return _quoting(Code.UNSUPPORTED, "Unsupported sentence", claim.text, claim.why)
+    return None
+
+
+def unanswered(case: Case) -> Hold | None:
+    if not case.claims:
+        return Hold(Code.UNANSWERED, "The draft is empty")
+    return _quoting(Code.UNANSWERED, "Unanswered question", next(iter(case.unanswered), ""))
+
+
+def directive(case: Case) -> Hold | None:
+    if row := case.directives.review:
+        return Hold(Code.DIRECTIVE, f"Memory “{row.key}” says to review every reply", row.text)
+    if broken := case.directives.broken_by(case.text):
+        return Hold(Code.DIRECTIVE, f"The draft breaks a directive: {broken}")
+    return None
+
+
+def conflict(case: Case) -> Hold | None:
+    return Hold(Code.CONFLICT, f"Facts disagree: {case.conflicts[0]}") if case.conflicts else None
+
+
+def attachment(case: Case) -> Hold | None:
+    return _quoting(Code.ATTACHMENT, "An attachment could not be read", ", ".join(case.unread_attachments))
+
+
+def forwarded(case: Case) -> Hold | None:
+    if case.forwarded_by:
+        return Hold(
+            Code.FORWARDED, f"Forwarded by {case.forwarded_by} - check it before it goes to the customer"
+        )
+    return None
+
+
+def language(case: Case) -> Hold | None:
+    if case.unwritable_language:
+        return Hold(Code.LANGUAGE, f"The mail is in {case.unwritable_language}, and the draft is not")
+    return None
+
+
+def model_failed(case: Case) -> Hold | None:
+    if case.model_failure:
+        return Hold(Code.MODEL_FAILED, f"{case.model_failure}, so the built-in writer drafted this")
+    return None
+
+
+def _quoting(code: Code, reason: str, words: str, detail: str = "") -> Hold | None:
+    return Hold(code, f"{reason}: “{Truncator(words).chars(300)}”", detail) if words else None

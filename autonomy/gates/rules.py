@@ -1,0 +1,52 @@
+"""Gates 1 to 5, apart from the many of 3a."""
+
+from autonomy.contradictions import contradiction
+from autonomy.gates.case import Case, Code, Hold
+from autonomy.terms import Verdict
+from mail.terms import TERMINAL_STAGES, Automation, Lead
+
+LOST_LEAD_FLOOR = 90
+
+
+def escalation(case: Case) -> Hold | None:
+    if case.trigger:
+        return Hold(
+            Code.ESCALATED, f"Escalated to you for human review ({case.trigger.label})", case.trigger_words
+        )
+    return None
+
+
+def existing_customer(case: Case) -> Hold | None:
+    if case.lead in (Lead.ACTIVE_CLIENT, Lead.CLOSED):
+        return Hold(Code.EXISTING_CUSTOMER, "Existing customers get a person")
+    return None
+
+
+def low_confidence(case: Case) -> Hold | None:
+    bar = max(case.threshold, LOST_LEAD_FLOOR) if case.lead == Lead.LOST else case.threshold
+    if case.confidence < bar:
+        return Hold(Code.LOW_CONFIDENCE, f"Confidence {case.confidence}% - below the {bar}% threshold")
+    return None
+
+
+def call_notes(case: Case) -> Hold | None:
+    said = [claim.text for claim in case.claims if claim.verdict != Verdict.COURTESY]
+    if case.call_notes and (found := contradiction(said, case.call_notes)):
+        return Hold(
+            Code.CALL_NOTES, "Needs review - contradicts call", "Draft: “{}” Call: “{}”".format(*found)
+        )
+    return None
+
+
+def channel_off(case: Case) -> Hold | None:
+    return None if case.auto_send else Hold(Code.CHANNEL_OFF, "Auto-send is off for this channel")
+
+
+def paused(case: Case) -> Hold | None:
+    if case.automation != Automation.ON:
+        return Hold(Code.PAUSED, "Paused - manual")
+    if not case.agent_on:
+        return Hold(Code.PAUSED, "Paused - agent off")
+    if case.stage in TERMINAL_STAGES:
+        return Hold(Code.PAUSED, "Paused - stage")
+    return None

@@ -1,0 +1,103 @@
+"""What may have changed between a draft's release and the moment that it leaves."""
+
+import logging
+from datetime import timedelta
+
+from django.db.models import F, Min
+from django.utils import timezone
+
+from autonomy.gates import Case, Code, Hold, rules
+from autonomy.models import Citation, Outgoing, Policy
+from autonomy.terms import TurnKind
+from knowledge.conflicts import disagreeing
+from knowledge.models import Fact
+from mail.contacting import why_not_contact
+from mail.models import Thread
+
+logger = logging.getLogger(__name__)
+
+OLDEST_MESSAGE = timedelta(days=3)
+MOST_AUTOMATIC_MAILS = 5  # To one address in 24 hours, whatever the thread.
+
+
+def recheck(outgoing: Outgoing, thread: Thread) -> Hold | None:
+    """The caller holds the locks on the contact and the thread."""
+    try:
+        holds = (check(outgoing, thread) for check in (AUTOMATIC if outgoing.automatic else BY_PERSON))
+        return next(filter(None, holds), None)
+    except Exception:
+        logger.exception("A check before sending raised")
+        return Hold(Code.GATE_ERROR, "A check just before sending failed with an error, so the draft is held")
+
+
+def no_contact(outgoing: Outgoing, thread: Thread) -> Hold | None:
+    address = thread.contact.address
+    asked = [address] if outgoing.answers_id and not outgoing.automatic else []
+    why = why_not_contact(thread.workspace, [address], asked=asked, automatic=outgoing.automatic)
+    return Hold(Code.NO_CONTACT, why) if why else None
+
+
+def person_replied(outgoing: Outgoing, thread: Thread) -> Hold | None:
+    since = outgoing.draft.messages.aggregate(first=Min("created_at"))["first"]
+    if thread.messages.filter(ours=True, created_at__gte=since).exclude(
+        outgoing__by=None, outgoing__isnull=False
+    ):
+        return Hold(Code.PERSON_REPLIED, "A person has replied since this mail arrived")
+    return None
+
+
+def fact_changed(outgoing: Outgoing, thread: Thread) -> Hold | None:
+    citations = Citation.objects.filter(sentence__revision=outgoing.revision)
+    standing = citations.filter(
+        version__number=F("version__fact__version"),
+        version__fact__retired=False,
+        version__fact__source__internal=False,
+    )
+    facts = Fact.objects.filter(pk__in=standing.values("version__fact"))
+    if standing.count() < citations.count() or disagreeing(list(facts)):
+        return Hold(Code.FACT_CHANGED, "A Fact that this draft cites has changed")
+    return None
+
+
+def too_old(outgoing: Outgoing, thread: Thread) -> Hold | None:
+    if outgoing.draft.messages.filter(received_at__lt=timezone.now() - OLDEST_MESSAGE).exists():
+        return Hold(Code.TOO_OLD, f"The message is more than {OLDEST_MESSAGE.days} days old")
+    return None
+
+
+def too_many(outgoing: Outgoing, thread: Thread) -> Hold | None:
+    lately = Outgoing.objects.filter(
+        by=None,
+        mail__thread__contact=thread.contact,
+        mail__created_at__gte=timezone.now() - timedelta(hours=24),
+    )
+    if lately.count() >= MOST_AUTOMATIC_MAILS:
+        return Hold(
+            Code.TOO_MANY, f"{MOST_AUTOMATIC_MAILS} automatic mails have gone to this address in 24 hours"
+        )
+    return None
+
+
+def thanks_loop(outgoing: Outgoing, thread: Thread) -> Hold | None:
+    if outgoing.draft.kind == TurnKind.ACTION and thread.messages.filter(ours=True).exists():
+        return Hold(Code.THANKS_LOOP, "This would only thank the customer for answering our reply")
+    return None
+
+
+def switched_off(outgoing: Outgoing, thread: Thread) -> Hold | None:
+    """Gates 2, 4 and 5 again, since a person may have stepped in while the agent drafted."""
+    case = Case(
+        text="",
+        confidence=0,
+        threshold=0,
+        auto_send=Policy.of(thread.workspace).auto_sends(thread.channel),
+        lead=thread.contact.lead,
+        automation=thread.automation,
+        stage=thread.stage,
+        agent_on=thread.mailbox.agent_on,
+    )
+    return rules.existing_customer(case) or rules.channel_off(case) or rules.paused(case)
+
+
+BY_PERSON = (no_contact,)
+AUTOMATIC = (no_contact, person_replied, fact_changed, too_old, too_many, thanks_loop, switched_off)

@@ -1,0 +1,160 @@
+"""The one client for chat models. Every call is metered against the workspace's budget."""
+
+import json
+import re
+import time
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.template.loader import render_to_string
+from pydantic import BaseModel, ValidationError
+
+from connect_site.ai import metering
+from connect_site.ai.models import ChatModel
+from connect_site.workspaces.models import Workspace
+
+Answer = TypeVar("Answer", bound=BaseModel)
+
+OPENAI_URL = "https://api.openai.com/v1"
+MOST_OUTPUT_TOKENS = 2000
+
+# What each server has turned out to need, by address and model, so that a process learns it once.
+_dialects: dict[tuple[str, str], set[str]] = {}
+# Words in a server's complaint, and the change that answers it, in the order in which to try them.
+_COMPLAINTS = (
+    ("max_tokens|max_completion_tokens", "max_completion_tokens"),
+    ("temperature", "no_temperature"),
+    ("response_format|schema|grammar", "no_schema"),
+    ("response_format|json_object", "no_format"),
+)
+
+
+class ModelFailed(Exception):
+    """The message says what happened, in words for staff."""
+
+
+@dataclass(frozen=True)
+class Chat:
+    terms: ChatModel
+    url: str
+    model: str
+    key: str = field(repr=False)
+
+    def ask(self, purpose: str, instructions: str, content: object, shape: type[Answer]) -> Answer:
+        """One question, answered in `shape`. An answer that does not fit gets one chance at repair."""
+        messages = [
+            {"role": "system", "content": instructions},
+            {"role": "user", "content": json.dumps(content, ensure_ascii=False)},
+        ]
+        text = self._complete(purpose, messages, shape)
+        try:
+            return _parse(text, shape)
+        except ValidationError as error:
+            faults = error.errors(include_input=False, include_url=False)[:5]
+            repair = render_to_string("prompts/repair.txt", {"faults": faults})
+        messages += [{"role": "assistant", "content": text}, {"role": "user", "content": repair}]
+        try:
+            return _parse(self._complete(f"{purpose} (repair)", messages, shape), shape)
+        except ValidationError as error:
+            raise ModelFailed("The chat model's answer made no sense") from error
+
+    def _complete(self, purpose: str, messages: list[dict[str, str]], shape: type[BaseModel]) -> str:
+        if metering.budget_is_spent(self.terms):
+            raise ModelFailed("This month's AI budget is spent")
+        started, response, failure = time.monotonic(), None, ""
+        try:
+            response = self._post(messages, shape)
+            return _text_of(response)
+        except ModelFailed as error:
+            failure = str(error)
+            raise
+        finally:
+            metering.record(
+                self.terms, purpose, self.model, messages, response, time.monotonic() - started, failure
+            )
+
+    def _post(self, messages: list[dict[str, str]], shape: type[BaseModel]) -> Any:
+        import openai  # Slow to import, and most commands never need it.
+
+        dialect = _dialects.setdefault((self.url, self.model), set())
+        timeout = settings.CONNECT_LLM_TIMEOUT
+        with openai.OpenAI(
+            base_url=self.url, api_key=self.key or "none", timeout=timeout, max_retries=0
+        ) as client:
+            while True:
+                try:
+                    return client.chat.completions.create(
+                        model=self.model, **_options(messages, shape, dialect)
+                    )
+                except openai.APITimeoutError as error:
+                    raise ModelFailed(f"The chat model did not answer within {timeout} s") from error
+                except openai.APIConnectionError as error:
+                    raise ModelFailed("The chat model could not be reached") from error
+                except openai.APIStatusError as error:
+                    if error.status_code not in (400, 422) or not _adapt(dialect, error.message):
+                        raise ModelFailed(_status_words(error.status_code)) from error
+                except (openai.OpenAIError, ValueError) as error:
+                    raise ModelFailed("The chat model's answer made no sense") from error
+
+
+def chat_for(workspace: Workspace) -> Chat | None:
+    """The workspace's own model, or the installation's, or None for the built-in writer."""
+    own = ChatModel.of(workspace)
+    if own.name:  # Never with the installation's key: a manager chooses this address.
+        return Chat(own, own.url or OPENAI_URL, own.name, own.key)
+    if settings.CONNECT_LLM_MODEL:
+        return Chat(
+            own, settings.CONNECT_LLM_URL or OPENAI_URL, settings.CONNECT_LLM_MODEL, settings.CONNECT_LLM_KEY
+        )
+    return None
+
+
+def _options(messages: list[dict[str, str]], shape: type[BaseModel], dialect: set[str]) -> dict[str, Any]:
+    limit = "max_completion_tokens" if "max_completion_tokens" in dialect else "max_tokens"
+    options: dict[str, Any] = {"messages": messages, limit: MOST_OUTPUT_TOKENS}
+    if "no_temperature" not in dialect:
+        options["temperature"] = 0
+    if "no_schema" not in dialect:
+        schema = {"name": shape.__name__, "schema": shape.model_json_schema()}
+        options["response_format"] = {"type": "json_schema", "json_schema": schema}
+    elif "no_format" not in dialect:
+        options["response_format"] = {"type": "json_object"}
+    return options
+
+
+def _adapt(dialect: set[str], complaint: str) -> bool:
+    for words, change in _COMPLAINTS:
+        if change not in dialect and re.search(words, complaint, re.I):
+            dialect.add(change)
+            return True
+    return False
+
+
+def _status_words(status: int) -> str:
+    known = {
+        401: "refused the API key",
+        403: "refused the API key",
+        404: "was not found",
+        429: "is over its limit",
+    }
+    return f"The chat model {known.get(status, 'failed')} (HTTP {status})"
+
+
+def _text_of(response: Any) -> str:
+    try:
+        choice = response.choices[0]
+        reason, text, refusal = choice.finish_reason, choice.message.content, choice.message.refusal
+    except (AttributeError, IndexError, KeyError, TypeError) as error:
+        raise ModelFailed("The chat model's answer made no sense") from error
+    if refusal or reason == "content_filter":
+        raise ModelFailed("The chat model refused to answer")
+    if not reason or reason == "length":
+        raise ModelFailed("The chat model's answer was cut short")
+    return text if isinstance(text, str) else ""
+
+
+def _parse(text: str, shape: type[Answer]) -> Answer:
+    """Small models wrap their JSON in a code fence, or think aloud before it."""
+    text = text.rpartition("</think>")[2]
+    return shape.model_validate_json(text[max(text.find("{"), 0) : text.rfind("}") + 1])

@@ -1,0 +1,31 @@
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+
+WORKERS_LOCK = 0x776F726B  # Each running group of workers holds this, shared; Postgres frees it if they die.
+
+
+@never_cache
+def healthz(request: HttpRequest) -> HttpResponse:
+    cause = _ailment()
+    response = HttpResponse(f"{cause or 'ok'}\n", status=503 if cause else 200, content_type="text/plain")
+    response._has_been_logged = True  # type: ignore[attr-defined]  # A 503 here is an answer, not an error.
+    return response
+
+
+def announce_workers() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock_shared(%s)", [WORKERS_LOCK])
+
+
+def _ailment() -> str:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT 1 FROM pg_locks JOIN pg_database ON oid = database AND datname = current_database()"
+                " WHERE locktype = 'advisory' AND classid = 0 AND objid = %s",
+                [WORKERS_LOCK],
+            )
+            return "" if cursor.fetchone() else "No workers are running."
+    except Error:
+        return "The database does not answer."

@@ -1,0 +1,64 @@
+"""A django-q cluster, and the sweeps that recover what a dead worker left."""
+
+import logging
+import threading
+import time
+import uuid
+from contextlib import suppress
+from typing import Any
+
+import psutil
+from django.conf import settings
+from django.db import Error, connection
+from django.utils.module_loading import import_string
+from django_q.cluster import Sentinel, get_mp_context
+
+from connect_site.runtime.health import announce_workers
+
+logger = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 3
+FINISH_SECONDS = 8  # How long a task in hand may go on once we are asked to stop.
+
+
+class Guard(Sentinel):
+    def reincarnate(self, process: Any) -> None:
+        # A process that is killed while it waits for a task keeps the queue's lock, and wedges the rest.
+        # Stopping makes the supervisor start the whole cluster afresh.
+        if (process.exitcode or 0) < 0:
+            self.stop_event.set()
+        else:
+            super().reincarnate(process)
+
+
+def run(stop: threading.Event) -> None:
+    import_string(settings.CONNECT_WARM_UP)()
+    sweeps = [import_string(name) for name in settings.CONNECT_SWEEPS]
+    connection.close()
+    connection.settings_dict["CONN_MAX_AGE"] = 600
+    context = get_mp_context()
+    stopping, started = context.Event(), context.Event()
+    guard = context.Process(target=Guard, args=(stopping, started, uuid.uuid4()))
+    guard.start()
+    swept = 0.0
+    while guard.is_alive() and not stopping.is_set() and not stop.wait(0.2):
+        if started.is_set() and time.monotonic() - swept > SWEEP_SECONDS:
+            _sweep([announce_workers, *sweeps])
+            swept = time.monotonic()
+    connection.close()
+    cluster = psutil.Process().children(recursive=True)
+    if guard.is_alive():
+        stopping.set()
+        guard.join(FINISH_SECONDS)
+    for process in cluster:
+        with suppress(psutil.Error):
+            process.kill()
+
+
+def _sweep(sweeps: list[Any]) -> None:
+    for sweep in sweeps:
+        try:
+            sweep()
+        except Exception as error:
+            logger.error("%s failed: %s", sweep.__module__, error, exc_info=not isinstance(error, Error))
+            connection.close()

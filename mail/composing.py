@@ -1,0 +1,48 @@
+"""Turns one of our messages into the mail that leaves."""
+
+from email import policy
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.utils import format_datetime
+
+from mail.models import Message
+
+MOST_REFERENCES = 20  # The first and the latest; some servers refuse a very long header.
+
+
+class _Policy(policy.EmailPolicy):
+    def fold_binary(self, name: str, value: str) -> bytes:
+        if name in ("Message-ID", "In-Reply-To", "References"):
+            # The standard folding RFC 2047-encodes an id of more than 78 characters, which breaks threading.
+            return (f"{name}: " + "\r\n ".join(value.split()) + "\r\n").encode()
+        return super().fold_binary(name, value)
+
+
+def compose(message: Message, *, automatic: bool) -> EmailMessage:
+    mailbox = message.mailbox
+    mail = EmailMessage(_Policy(linesep="\r\n", cte_type="7bit"))
+    mail["From"] = Address(one_line(mailbox.name or message.workspace.name), addr_spec=mailbox.address)
+    mail["To"] = ", ".join(message.to)
+    if message.cc:
+        mail["Cc"] = ", ".join(message.cc)
+    mail["Subject"] = one_line(message.subject)
+    mail["Date"] = format_datetime(message.received_at)
+    mail["Message-ID"] = message.message_id
+    if references := [one for one in message.references if _fits_a_header(one)]:
+        mail["In-Reply-To"] = references[-1]
+        mail["References"] = " ".join(references[:1] + references[1:][1 - MOST_REFERENCES :])
+    if automatic:
+        mail["Auto-Submitted"] = "auto-replied"  # RFC 3834: other robots must not answer it.
+        mail["X-Auto-Response-Suppress"] = "OOF, AutoReply"
+    mail.set_content(message.text)
+    return mail
+
+
+def one_line(text: str) -> str:
+    # A space after "=?" keeps the mail library from decoding a word that hides a line break.
+    return " ".join(text.replace("=?", "= ?").split())
+
+
+def _fits_a_header(message_id: str) -> bool:
+    plain = message_id.isascii() and message_id.isprintable() and "=?" not in message_id
+    return plain and " " not in message_id and 0 < len(message_id) < 900

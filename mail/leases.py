@@ -1,0 +1,117 @@
+"""Waiting messages are the queue. A worker leases a thread, and its result counts only while that holds."""
+
+import random
+import uuid
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models.functions import Now
+
+from connect_site.runtime.tasks import queue, queue_is_empty
+from mail import threads
+from mail.models import Message, Thread
+from mail.terms import State, Step
+
+WORK = "assistant.tasks.work_next"
+MOST_ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class Lease:
+    thread: Thread
+    messages: tuple[Message, ...]  # All that are unanswered, oldest first, since they get one reply.
+
+    @property
+    def rows(self) -> QuerySet[Message]:
+        return Message.objects.filter(pk__in=[message.pk for message in self.messages])
+
+
+def claim() -> Lease | None:
+    """Leases the most urgent thread of a workspace picked at random, so that no flood starves another."""
+    workspaces = list(_claimable().values_list("workspace", flat=True).distinct())
+    random.shuffle(workspaces)
+    for workspace in workspaces:
+        next_up = _claimable().filter(workspace=workspace).order_by("thread__priority", "received_at")
+        for pk in next_up.values_list("thread", flat=True)[:20]:
+            if lease := _lease(pk):
+                return lease
+    return None
+
+
+def end(lease: Lease) -> Thread | None:
+    """Ends a lease, inside the transaction that records its result.
+
+    Returns the locked thread, or None if the result is stale: the lease ran out, the customer wrote again
+    or a person stepped in.
+    """
+    thread = threads.lock(lease.thread)
+    if thread.lease != lease.thread.lease:
+        return None
+    _free(thread)
+    unchanged = [(one.pk, one.state) for one in _unanswered(thread)] == [
+        (m.pk, m.state) for m in lease.messages
+    ]
+    unworked().filter(thread=thread).update(step="", attempts=0)
+    if unchanged and not _sending().filter(thread=thread).exists():
+        return thread
+    wake_for(thread)
+    return None
+
+
+def sweep() -> None:
+    """Frees the leases of workers that died, and wakes workers for mail whose task was lost."""
+    for thread in Thread.objects.filter(lease__isnull=False, leased_until__lt=Now()):
+        with transaction.atomic():
+            if threads.lock(thread).lease != thread.lease:
+                continue
+            _free(thread)
+            unworked().filter(thread=thread, attempts__gte=MOST_ATTEMPTS).update(
+                state=State.FAILED,
+                code="crashed",
+                reason=f"Work on this mail was cut short {MOST_ATTEMPTS} times, so it needs a person",
+                step="",
+            )
+    if queue_is_empty():
+        for _ in _claimable().values("pk")[:100]:
+            queue(WORK)
+
+
+def wake_for(thread: Thread) -> None:
+    if unworked().filter(thread=thread).exists():
+        queue(WORK)
+
+
+def unworked() -> QuerySet[Message]:
+    return Message.objects.filter(state=State.WAITING, ours=False).exclude(step=Step.SEND)
+
+
+def _sending() -> QuerySet[Message]:
+    return Message.objects.filter(state=State.WAITING, step=Step.SEND)
+
+
+def _claimable() -> QuerySet[Message]:
+    # A reply in the outbox is settled first: it either leaves or is withdrawn to be drafted with the rest.
+    return unworked().filter(~Exists(_sending().filter(thread=OuterRef("thread"))), thread__lease=None)
+
+
+@transaction.atomic
+def _lease(pk: uuid.UUID) -> Lease | None:
+    thread = threads.lock(Thread(pk=pk))
+    if not _claimable().filter(thread=thread).update(attempts=F("attempts") + 1, step=Step.TRIAGE):
+        return None
+    thread.lease = uuid.uuid4()
+    thread.leased_until = Now() + timedelta(seconds=settings.CONNECT_TASK_TIMEOUT + 10)
+    thread.save(update_fields=["lease", "leased_until"])
+    return Lease(thread, tuple(_unanswered(thread)))
+
+
+def _unanswered(thread: Thread) -> QuerySet[Message]:
+    unanswered = thread.messages.filter(ours=False, state__in=[State.WAITING, State.HELD])
+    return unanswered.order_by("received_at", "created_at")
+
+
+def _free(thread: Thread) -> None:
+    Thread.objects.filter(pk=thread.pk).update(lease=None, leased_until=None)
