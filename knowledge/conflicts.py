@@ -72,23 +72,25 @@ def _touching(facts: Iterable[Fact]) -> QuerySet[Conflict]:
 def _pairs(changed: Sequence[Fact], stored: Iterable[Fact]) -> Iterator[tuple[UUID, UUID]]:
     by_wording = defaultdict(list)
     for fact in stored:
-        for wording in fact.wordings:
-            by_wording[wording].append(fact)
+        for claim in claims(fact.text):
+            by_wording[claim.fingerprint].append((fact, claim))
     for fact in changed:
         for claim in claims(fact.text):
-            for other in by_wording[claim.fingerprint]:
-                if other != fact and _same_subject(fact, other, claim) and _contradicts(other, claim):
+            for other, theirs in by_wording[claim.fingerprint]:
+                if _differ(claim.figures, theirs.figures) and _same_subject(fact, claim, other, theirs):
                     yield min(fact.pk, other.pk), max(fact.pk, other.pk)
 
 
-def _same_subject(first: Fact, second: Fact, claim: Claim) -> bool:
+def _same_subject(first: Fact, claim: Claim, second: Fact, counterclaim: Claim) -> bool:
+    if first == second:
+        return False
     if first.source_id == second.source_id:
         # An author who repeats a wording with another figure is listing cases.
         if first.text == first.derived_text and second.text == second.derived_text:
             return False
         if first.shape == second.shape == Shape.ROW:
             return False
-    ours, theirs = (_subject(fact, claim) for fact in (first, second))
+    ours, theirs = _subject(first, claim), _subject(second, counterclaim)
     if ours == theirs:
         return True
     # "Returns > Changed your mind?" is about the same as "FAQ", but "Delivery > France" is not.
@@ -108,12 +110,6 @@ def _names(fact: Fact) -> set[str]:
         words = part.split()
         found += words if len(words) <= 2 else [word for word in words[1:] if not word.islower()]
     return set(terms(" ".join(found)))
-
-
-def _contradicts(fact: Fact, claim: Claim) -> bool:
-    return any(
-        o.fingerprint == claim.fingerprint and _differ(o.figures, claim.figures) for o in claims(fact.text)
-    )
 
 
 def _differ(ours: Sequence[Figure], theirs: Sequence[Figure]) -> bool:

@@ -41,7 +41,8 @@ def store(source: Source, statements: Sequence[Statement], vectors: Vectors) -> 
     stored = list(source.facts.defer("embedding", "words").order_by("retired", "start"))
     before = {fact.pk: _state(fact) for fact in stored}
     kept = _pair_up(statements, stored)
-    added, reworded = [], []
+    added: list[Fact] = []
+    reworded: list[Fact] = []
     for index, statement in enumerate(statements):
         fact = kept.get(index) or Fact(workspace_id=source.workspace_id, source=source, text=statement.text)
         _place(fact, statement)

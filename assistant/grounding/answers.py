@@ -29,7 +29,7 @@ def answer_from(inquiry: Inquiry, rated: Sequence[tuple[float, Candidate]]) -> t
         if (
             second_match >= match * CLOSE_SECOND
             and second.fact not in answer
-            and _may_join(second.fact, best.fact)
+            and not _parallel(second.fact, best.fact)
         ):
             more = [fact for fact in with_conditions(inquiry, second.fact) if fact not in answer]
             if _length([*answer, *more]) <= LONGEST_ANSWER:
@@ -64,10 +64,10 @@ def _is_exception(fact: Fact, rule: Fact) -> bool:
     return same_section and bool(_EXCEPTS.search(fact.text)) and _shared(fact, rule) >= 3
 
 
-def _may_join(second: Fact, best: Fact) -> bool:
+def _parallel(first: Fact, second: Fact) -> bool:
     """A Fact that says much the same of another product or place would only confuse."""
-    fewest = min(len(set(terms(second.text))), len(set(terms(best.text))))
-    return _shared(second, best) < fewest * 0.6
+    fewest = min(len(set(terms(fact.text))) for fact in (first, second))
+    return first.shape == second.shape == Shape.ROW or _shared(first, second) >= fewest * 0.6
 
 
 def _shared(first: Fact, second: Fact) -> int:

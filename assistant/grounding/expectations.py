@@ -17,6 +17,7 @@ _MOMENT = (
 _LENGTH = (
     r"\d ?(?:[mck]?m\b|(?:centi|milli|kilo)?met(?:re|er)|inch|in\b|ft\b|feet|foot|mile|yard|[\"”]|x ?\d)"
 )
+_DIMENSIONS = r"\d[^\d]{0,8} (?:x|by) \d|\dx\d"
 _WEIGHT = r"\d ?(?:k?g\b|kilo|gram|lbs?\b|pound|oz\b|ounce|ton|stone)"
 _MONEY = (
     r"[£$€¥]|\d ?(?:%|p\b|dollars|euros|pounds|[a-z]{2}d\b|eur|gbp)|\bfree\b|no (?:\w+ )?(?:charge|cost|fee)"
@@ -27,10 +28,10 @@ _KINDS = tuple(
     (re.compile(asks), re.compile(holds))
     for asks, holds in (
         (r"how heavy|\bweigh\b|(?:what|max\w*).{0,20}weight|how many (?:kilo|kg|gram|pound|lb)", _WEIGHT),
-        (
-            r"how (?:wide|tall|high|deep|thick)|dimensions|what.{0,25}(?:height|width|length|diameter)",
-            _LENGTH,
-        ),
+        (r"how wide|what.{0,25}width", rf"\bwid(?:e|th)|{_DIMENSIONS}"),
+        (r"how (?:tall|high)|what.{0,25}height", rf"\b(?:tall|high|height)|{_DIMENSIONS}"),
+        (r"how deep|what.{0,25}depth", rf"\b(?:deep|depth)|{_DIMENSIONS}"),
+        (r"how thick|dimensions|what.{0,25}(?:length|diameter)", _LENGTH),
         (
             r"how much (?:notice|warning|time)|how many (?:\w+ )?(?:minute|hour|day|week|month|year)",
             _DURATION,
@@ -62,11 +63,11 @@ _FOCUS = re.compile(
     r"(?: (?:the|an?|any|your|my|some))? "
 )
 _CHATTER_LIST = """
-    able actually advise allowed already always anyone anywhere ask best bit bring buy chance check come confirm
-    currently even ever exactly find fine general generally get give go going good got happens help hi hello idea
-    instead kind know let like long look looking make many maybe mean need normally now often ok okay possible put
-    question quick quickly rather really right roughly say see soon sort still sure take tell thanks thing think
-    time today typically use usual usually want way well wonder wondering work
+    able actually advise allowed already always anyone anywhere ask best bit bring buy chance check come
+    confirm currently even ever exactly find fine general generally get give go going good got happens help
+    hi hello idea instead kind know let like long look looking make many maybe mean need normally now often
+    ok okay possible put question quick quickly rather really right roughly say see soon sort still sure
+    take tell thanks thing think time today typically use usual usually want way well wonder wondering work
 """
 _CHATTER = frozenset(map(stem, _CHATTER_LIST.split()))
 

@@ -8,7 +8,8 @@ from assistant.grounding import expectations
 from assistant.grounding.coverage import coverage
 from assistant.grounding.inquiries import Inquiry
 from assistant.grounding.ranges import within_range
-from connect_site.ai.encoders import EMBEDDING_MODEL, read_answer, rerank
+from assistant.triage.reading import Question
+from connect_site.ai.encoders import EMBEDDING_MODEL, read_answer
 from connect_site.language.terms import content_words, stem
 from knowledge.derivation.statement import Shape
 from knowledge.models import Fact
@@ -29,22 +30,26 @@ def candidates(inquiry: Inquiry) -> list[Candidate]:
     hits = ranked(inquiry.question.query, inquiry.facts)
     finalists = _finalists(inquiry, hits)
     passages = [_passage_text(inquiry, hit.fact) for hit in finalists]
-    # The reader does best on the customer's own sentence: context before it reads as part of the question.
-    spans = read_answer(inquiry.question.text, passages)
-    fits = rerank(inquiry.question.text, passages)
+    margins = _margins(inquiry.question, passages)
     return [
         Candidate(
             hit.fact,
             {
-                "reader": _clip(span.margin, 10),
-                "rerank_passage": _clip(fit, 8),
+                "reader": _clip(margin, 10),
+                "reader_lead": _clip(margin - max(margins[:place] + margins[place + 1 :], default=-5), 10),
                 **_standing(inquiry, hit, hits),
                 **_wording(inquiry, hit.fact, passage),
                 **_form(inquiry, hit.fact),
             },
         )
-        for hit, passage, span, fit in zip(finalists, passages, spans, fits, strict=True)
+        for place, (hit, passage, margin) in enumerate(zip(finalists, passages, margins, strict=True))
     ]
+
+
+def _margins(question: Question, passages: Sequence[str]) -> list[float]:
+    """Context tells the reader what "it" is, but can also mislead it, so it reads the question both ways."""
+    readings = [read_answer(wording, passages) for wording in dict.fromkeys((question.text, question.query))]
+    return [fmean(span.margin for span in spans) for spans in zip(*readings, strict=True)]
 
 
 def _finalists(inquiry: Inquiry, hits: Sequence[Hit]) -> list[Hit]:
@@ -53,7 +58,9 @@ def _finalists(inquiry: Inquiry, hits: Sequence[Hit]) -> list[Hit]:
     def promise(hit: Hit) -> float:
         likeness = _cosine(hit.fact, inquiry.query_vector) + 2 * _cosine(hit.fact, inquiry.story_vector)
         form = _form(inquiry, hit.fact)
-        return hit.score + 10 * likeness + 4 * form["in_range"] - 3 * (form["wrong_kind"] + form["other_column"])
+        return (
+            hit.score + 10 * likeness + 4 * form["in_range"] - 3 * (form["wrong_kind"] + form["other_column"])
+        )
 
     finalists: dict[object, Hit] = {}
     for hit in sorted(hits, key=promise, reverse=True):
@@ -63,7 +70,7 @@ def _finalists(inquiry: Inquiry, hits: Sequence[Hit]) -> list[Hit]:
 
 
 def _standing(inquiry: Inquiry, hit: Hit, hits: Sequence[Hit]) -> dict[str, float]:
-    """How well the Fact fits, and how much better than the best from any other passage."""
+    """How well the Fact fits, and how much better than its best rival."""
     passage = inquiry.passage(hit.fact)
     rivals = [other for other in hits if other.fact not in passage]
     own = [hit] if hit.fact.shape == Shape.ROW else [other for other in hits if other.fact in passage]

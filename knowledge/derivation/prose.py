@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from connect_site.language.sentences import sentence_spans
+from connect_site.language.sentences import sentence_spans, split_sentences
 from knowledge.derivation.statement import Shape, Statement
 from knowledge.outline import Kind, Line
 
@@ -32,11 +32,15 @@ def paragraph(lines: Sequence[Line]) -> Iterator[list[Statement]]:
     passage: list[Statement] = []
     for line in lines:
         if passage and passage[-1].text.endswith((".", "!")) and not _LEANS_BACK.match(line.text):
-            yield passage
+            yield _stating(passage)
             passage = []
         add_sentences(passage, line)
-    if passage:
-        yield passage
+    yield _stating(passage)
+
+
+def _stating(passage: list[Statement]) -> list[Statement]:
+    """A question that nothing answers states nothing, yet would fit the same question best of all."""
+    return [s for s in passage if not all(sentence.endswith("?") for sentence in split_sentences(s.text))]
 
 
 def add_sentences(passage: list[Statement], line: Line) -> None:

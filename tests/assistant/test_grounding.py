@@ -1,0 +1,99 @@
+import pytest
+
+from assistant.grounding import ANSWERED, ground
+from assistant.triage import triage
+from assistant.triage.reading import Question, Reading
+from autonomy.terms import TurnKind
+from knowledge.sources import add_text
+from mail.terms import Priority
+from tests.assistant.calibration import refit
+
+KNOWLEDGE = """## Returns
+Paddles can be returned within 30 days. Carbon paddles must still be in their sleeve.
+
+## Lessons
+A beginners' lesson lasts two hours.
+
+## Boats
+| Boat | Weight | Colour | Length |
+| Skua | 18 kg | red | 4.2 m |
+| Petrel | 22 kg | blue | 5.1 m |
+
+## Buoyancy aids
+| Size | Chest |
+| Small | 80-90 cm |
+| Medium | 91-100 cm |
+| Large | 101-112 cm |
+"""
+
+
+@pytest.fixture
+def ask(workspace):
+    add_text(workspace, "Tern Kayaks", KNOWLEDGE)
+
+    def ask(*questions):
+        reading = Reading(
+            TurnKind.INFORMATION, Priority.NORMAL, "en", tuple(Question(q, q) for q in questions)
+        )
+        return ground(workspace, reading, text=" ".join(questions))
+
+    return ask
+
+
+def answer(finding):
+    return [fact.text for fact in finding.answer]
+
+
+def test_an_answer_comes_with_its_condition_and_its_source(ask, django_assert_num_queries):
+    (finding,) = ask("How long do I have to return a paddle?").findings
+    assert answer(finding) == [
+        "Paddles can be returned within 30 days.",
+        "Carbon paddles must still be in their sleeve.",
+    ]
+    assert finding.match >= 0.8
+    with django_assert_num_queries(0):
+        assert {fact.source.title for fact in finding.hits} == {"Tern Kayaks"}
+
+
+def test_the_right_cell_of_the_right_row_answers(ask):
+    assert answer(ask("How heavy is the Petrel?").findings[0]) == ["For boat Petrel, the weight is 22 kg."]
+
+
+def test_a_measure_finds_the_range_that_holds_it(ask):
+    (finding,) = ask("Which size of buoyancy aid fits a 96cm chest?").findings
+    assert answer(finding) == ["For size Medium, the chest is 91-100 cm."]
+
+
+@pytest.mark.parametrize("question", ["How wide is the Skua?", "What is the minimum age for a lesson?"])
+def test_the_right_topic_without_the_answer_is_not_answered(ask, question):
+    assert (ask(question).match or 0) < ANSWERED
+
+
+def test_each_question_has_its_finding_and_the_lowest_match_counts(ask):
+    grounding = ask("How long is a beginners' lesson?", "How heavy is the Skua?")
+    assert [answer(finding)[0] for finding in grounding.findings] == [
+        "A beginners' lesson lasts two hours.",
+        "For boat Skua, the weight is 18 kg.",
+    ]
+    assert grounding.match == min(finding.match for finding in grounding.findings)
+
+
+def test_there_is_no_match_without_a_question_or_with_one_that_has_no_hit(ask):
+    assert ask().match is None
+    assert ask("How heavy is the Skua?", "Which vaccines does a parrot need?").match is None
+
+
+def test_an_internal_source_never_grounds_a_reply(workspace, ask):
+    add_text(workspace, "Staff", "The alarm code is 4471.", internal=True)
+    assert not any("4471" in fact.text for fact in ask("What is the alarm code?").findings[0].hits)
+
+
+def test_most_confident_answers_are_right_on_a_calibration_business(workspace):
+    folder = refit.HERE / "gadgets"
+    refit.load(workspace, folder)
+    confident = []
+    for subject, body, expected in refit.mails(folder):
+        grounding = ground(workspace, triage(subject, body), subject=subject, text=body)
+        if (grounding.match or 0) >= 0.8:
+            confident.append(bool(expected) and expected in " ".join(answer(grounding.findings[0])))
+    assert sum(confident) >= max(8, 0.85 * len(confident))
