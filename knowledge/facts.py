@@ -9,7 +9,7 @@ from knowledge.models import Fact, Source
 from knowledge.readers.decoding import tidy
 from knowledge.storing import index_fact, lock_knowledge, version_of, withdraw
 
-LONGEST_FACT = 1500
+LONGEST_FACT = 1200  # So that a reply can hold it.
 
 
 def add(source: Source, text: str, *, by: User | None) -> Fact:

@@ -42,7 +42,8 @@ _KINDS = tuple(
         ),
         (r"what time|(?:what|which) (?:days?|hours|date)|opening (?:hours|times)", f"{_MOMENT}|{_DURATION}"),
         (
-            r"how much (?:is|are|for|do you charge)|how much.{0,40}cost|what.{0,20}(?:price|cost|fee)\b",
+            r"how much (?:is|are|for|do you charge)|how much.{0,40}cost|set \w+ back|"
+            r"what.{0,20}(?:price|cost|fee)\b",
             _MONEY,
         ),
         (

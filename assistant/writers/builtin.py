@@ -11,7 +11,7 @@ from knowledge.models import Fact
 
 WRITER = "built-in"
 GREETING_CONFIDENCE = 0.95
-LONGEST_BODY = 1100  # Characters, which leaves room for the greeting, the signature and the notice.
+LONGEST_BODY = 1250  # Characters, which leaves room for the greeting, the signature and the notice.
 
 # The greeting with a name, the greeting without, and the opening courtesy.
 _TONES = {
@@ -56,7 +56,7 @@ def _answers(findings: Sequence[Finding]) -> list[list[Quote]]:
         # General policy does not settle a request or a question about the customer's own order.
         facts = finding.answer if finding.question.ask == Ask.INFORMATION else ()
         options = (quotes(some, wants_amount=wants_amount) for some in (facts, _best_section(facts)))
-        fitting = (o for o in options if not answers or len("".join(_body([*answers, o]))) <= LONGEST_BODY)
+        fitting = (o for o in options if len("".join(_body([*answers, o]))) <= LONGEST_BODY)
         answers.append(next(fitting, []))
     return answers
 

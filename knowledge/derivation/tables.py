@@ -10,13 +10,14 @@ from knowledge.derivation.statement import Shape, Statement
 from knowledge.outline import Line
 
 # A first column with one of these names needs no introduction: "For Oak desk", not "For product Oak desk".
-_PLAIN_SUBJECTS = {"", "name", "item", "product", "model", "material", "service", "title", "country",
-                   "region", "destination", "day", "type", "option", "method", "feature", "area"}  # fmt: skip
+_PLAIN_SUBJECTS = {"", "material", "service", "title", "country", "region", "destination", "day",
+                   "type", "option", "method", "feature", "area"}  # fmt: skip
+_NAME_COLUMNS = {"name", "product", "product name", "item", "model"}
 _REMARKS = {"", "note", "notes", "comment", "comments", "description", "details", "remarks", "value"}
 _UNIT = re.compile(r"(.{1,80}?) ?[(\[]([^\s()\[\]]{1,12}(?: days)?)[)\]]")
 _BARE_FIGURE = re.compile(r"\d[\d.,]*+(?: ?(?:-|–|to|x) ?\d[\d.,]*+)*+")
 _PARTICIPLE = re.compile(r"\w+(?:ed|able|est|ood|ade|eal) (?:for|in|with|from|by|on|to)")
-_EMPTY = {"", "-", "–", "—"}
+_NO_VALUE = re.compile(r"[-–—]?|nan|null|#[a-z/0]+[!?]|#n/a", re.I)  # With a spreadsheet's errors.
 _MOST_CLAUSES = 2
 
 
@@ -25,13 +26,33 @@ def tabled(lines: Sequence[Line]) -> Iterator[list[Statement]]:
     rows = [outline.cells(line.text) for line in lines[1:]]
     if not rows:
         yield [Statement(", ".join(outline.cells(lines[0].text)), lines[0].start, lines[0].end)]
+    if len(rows) > 1 and _is_units(rows[0]):
+        units = rows.pop(0) + [""] * len(names)
+        names = [_add_unit(name, unit) for name, unit in zip(names, units, strict=False)]
+    _put_names_first(names, rows)
     for above, row in pairwise(rows):
         row[0] = row[0] or above[0]  # A merged cell is saved only in its first row.
     keys = _key_columns(rows)
-    for line, row in zip(lines[1:], rows, strict=True):
+    for line, row in zip(lines[len(lines) - len(rows) :], rows, strict=True):
         cells = [_with_unit(name, value) for name, value in zip(names + [""] * len(row), row, strict=False)]
         sentences = _sentences(cells[:keys], cells[keys:])
         yield [Statement(text, line.start, line.end, Shape.ROW) for text in sentences]
+
+
+def _is_units(row: Sequence[str]) -> bool:
+    return not row[0] and any(row) and all(len(cell) <= 6 and not re.search(r"\d", cell) for cell in row)
+
+
+def _add_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit.strip('()[]')})" if unit and not _UNIT.fullmatch(name) else name
+
+
+def _put_names_first(names: list[str], rows: Sequence[list[str]]) -> None:
+    """Exports often open with an id or a category, but a row is about what its name column says."""
+    place = next((place for place, name in enumerate(names) if name in _NAME_COLUMNS), 0)
+    if all(len(row) > place for row in rows):
+        for row in (names, *rows):
+            row.insert(0, row.pop(place))
 
 
 def _key_columns(rows: Sequence[Sequence[str]]) -> int:
@@ -43,10 +64,10 @@ def _key_columns(rows: Sequence[Sequence[str]]) -> int:
 
 def _sentences(keys: list[tuple[str, str]], cells: list[tuple[str, str]]) -> Iterator[str]:
     (name, value), *others = keys
-    subject = value if name in _PLAIN_SUBJECTS or name in value.lower() else f"{name} {value}"
+    subject = value if name in _PLAIN_SUBJECTS | _NAME_COLUMNS or name in value.lower() else f"{name} {value}"
     if others:
         subject += " with " + " and ".join(f"{name} {value}".strip() for name, value in others)
-    cells = [(name, value) for name, value in cells if value not in _EMPTY]
+    cells = [(name, value) for name, value in cells if not _NO_VALUE.fullmatch(value)]
     if not cells:
         yield _closed(subject)
     clauses = []
@@ -80,11 +101,15 @@ def _column_name(cell: str) -> str:
     lowered = " ".join(
         word if word[1:] != word[1:].lower() and not shouted else word.lower() for word in label.split()
     )
-    return f"{lowered} ({unit[2]})" if unit else lowered
+    if not unit:
+        return lowered
+    return f"{lowered} ({unit[2].lower() if unit[2] in ('CM', 'MM', 'KG', 'KM', 'ML') else unit[2]})"
 
 
 def _with_unit(name: str, value: str) -> tuple[str, str]:
     unit = _UNIT.fullmatch(name)
+    if unit and unit[2].lower() in value.lower() and re.search(r"\d", value):
+        return unit[1], value
     if not unit or not _BARE_FIGURE.fullmatch(value):
         return name, value
     if unit[2] in "£$€¥":

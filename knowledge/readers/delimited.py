@@ -32,7 +32,7 @@ def read_delimited(text: str) -> str:
 
 def read_rows(sheet: Iterable[Sequence[str]]) -> str:
     rows = {number: [cell.strip() for cell in row] for number, row in enumerate(sheet, 1)}
-    rows = {number: row for number, row in rows.items() if any(row)}
+    rows = {number: row for number, row in rows.items() if any(row) and not row[0].startswith("```")}
     if not rows:
         return ""
     widths = sorted(map(_filled, rows.values()))

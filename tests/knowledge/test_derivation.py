@@ -67,6 +67,19 @@ def test_a_row_becomes_sentences_with_its_column_names_and_units():
     ]
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| MODEL | WEIGHT (KG) |\n| Skua | 18 |",
+        "| Model | Weight (kg) |\n| Skua | 18 kg |",
+        "| Model | Weight |\n| | kg |\n| Skua | 18 |",
+        "| Weight (kg) | Model | Stock |\n| 18 | Skua | #REF! |",
+    ],
+)
+def test_a_row_says_the_same_however_its_table_is_laid_out(table):
+    assert texts(table) == ["For Skua, the weight is 18 kg."]
+
+
 def test_rows_that_share_a_first_cell_are_told_apart_by_the_next():
     assert texts("| Jacket | Size | Chest |\n| Squall | S | 80-90 cm |\n| | M | 91-100 cm |") == [
         "For jacket Squall with size S, the chest is 80-90 cm.",
