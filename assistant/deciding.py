@@ -76,10 +76,10 @@ def _first_asking(reading: Reading, *asks: Ask) -> str:
 
 
 def _unanswered(grounding: Grounding, written: Written, claims: Sequence[Claim]) -> Iterator[str]:
-    """A question counts as answered only if a supported sentence rests on a Fact that was found for it."""
+    """A question counts as answered only if a supported sentence rests on a Fact that answers it."""
     used = {fact for claim in claims for fact in claim.facts}
     for finding in grounding.findings:
-        if not (finding.answered and used & {*finding.answer, *finding.hits}):
+        if not (finding.answered and used & set(finding.answer)):
             yield finding.question.text
     yield from written.unanswered
     if NO_ANSWER_YET in written.text and not written.unanswered:

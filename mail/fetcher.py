@@ -1,6 +1,7 @@
 """Watches every connected mailbox, each in a thread of its own."""
 
 import logging
+import selectors
 import threading
 import time
 from contextlib import suppress
@@ -14,7 +15,9 @@ from mail.models import Mailbox
 
 logger = logging.getLogger(__name__)
 
-POLL_SECONDS = 15  # Also while idling, since a server may not announce mail that came as we began to.
+# We look again even while idling, and sooner after a burst: a server may not announce what came just then.
+SHORTEST_PAUSE_SECONDS = 0.5
+LONGEST_PAUSE_SECONDS = 15
 LONGEST_BACKOFF_SECONDS = 300
 SERVER_SETTINGS = ("imap_host", "imap_port", "imap_security", "username", "password", "folder", "connected")
 
@@ -43,13 +46,16 @@ def _watch(pk: UUID, stop: threading.Event) -> None:
 
 
 def _keep_fetching(mailbox: Mailbox, stop: threading.Event) -> None:
-    backoff = 1
+    backoff, pause = 1, SHORTEST_PAUSE_SECONDS
     while _still_wanted(mailbox, stop):
         try:
             with imap.connected(mailbox) as client:
                 while _still_wanted(mailbox, stop):
-                    if not imap.fetch_new(mailbox, client):
-                        _await_mail(mailbox, client, stop)
+                    if imap.fetch_new(mailbox, client):
+                        pause = SHORTEST_PAUSE_SECONDS
+                    else:
+                        _await_mail(mailbox, client, stop, pause)
+                        pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
                     backoff = 1
         except Error:
             raise
@@ -62,13 +68,15 @@ def _keep_fetching(mailbox: Mailbox, stop: threading.Event) -> None:
             backoff = min(2 * backoff, LONGEST_BACKOFF_SECONDS)
 
 
-def _await_mail(mailbox: Mailbox, client: IMAPClient, stop: threading.Event) -> None:
+def _await_mail(mailbox: Mailbox, client: IMAPClient, stop: threading.Event, seconds: float) -> None:
     idling = client.has_capability("IDLE")
     if idling:
         client.idle()
-    for _ in range(POLL_SECONDS):
-        if (client.idle_check(1) if idling else stop.wait(1)) or not _still_wanted(mailbox, stop):
-            break
+    until = time.monotonic() + seconds
+    with selectors.DefaultSelector() as news:  # `idle_check` would take half a line for a dead connection.
+        news.register(client.socket(), selectors.EVENT_READ)
+        while time.monotonic() < until and _still_wanted(mailbox, stop) and not news.select(min(seconds, 1)):
+            pass
     if idling:
         client.idle_done()
 

@@ -1,15 +1,29 @@
 import pytest
+from django.contrib.auth.hashers import make_password
 
+from connect_site.ai import chat, encoders
+from connect_site.ai.models import ChatModel
 from connect_site.runtime import postgres
 from connect_site.workspaces.models import Membership, Role, User, Workspace
+from tests.support.desk import Desk
+from tests.support.mailroom import Mailroom
+from tests.support.model import ScriptedModel
+from tests.support.running import database_url, started
 
 PASSWORD = "correct horse battery"
+HASHED = make_password(PASSWORD)  # Once, since it is slow on purpose.
 
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
     with postgres.running():
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def models_downloaded(request):
+    with request.config.pluginmanager.getplugin("capturemanager").global_and_fixture_disabled():
+        encoders.download()  # With its progress in sight.
 
 
 @pytest.fixture
@@ -23,7 +37,7 @@ def other_workspace(db):
 
 
 def member(workspace, name, role):
-    user = User.objects.create_user(f"{name.lower()}@{workspace.slug}.example", PASSWORD, name=name)
+    user = User.objects.create(email=f"{name.lower()}@{workspace.slug}.example", name=name, password=HASHED)
     Membership.objects.create(workspace=workspace, user=user, role=role)
     return user
 
@@ -41,3 +55,38 @@ def manager(workspace):
 @pytest.fixture
 def outsider(other_workspace):
     return member(other_workspace, "Otto", Role.MANAGER)
+
+
+@pytest.fixture
+def mailroom():
+    with Mailroom() as servers:
+        yield servers
+
+
+@pytest.fixture
+def desk(workspace, mailroom):
+    return Desk(workspace, mailroom)
+
+
+@pytest.fixture
+def scripted():
+    chat._dialects.clear()  # Another test's server may have had this port.
+    with ScriptedModel() as server:
+        yield server
+
+
+@pytest.fixture
+def model(workspace, scripted):
+    """The scripted model, as the workspace's chat model."""
+    ChatModel.objects.create(
+        workspace=workspace, url=scripted.url, name="scripted", key="sk-tern", input_price=2, output_price=10
+    )
+    return scripted
+
+
+@pytest.fixture
+def serve(transactional_db, tmp_path):
+    """`connect-mail serve` on the test's database: real web, workers and fetcher."""
+    with started("serve", tmp_path / "serve.log", DATABASE_URL=database_url()) as running:
+        yield running
+    assert "Traceback" not in running.output

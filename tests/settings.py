@@ -11,5 +11,3 @@ os.environ["CONNECT_HOME"] = tempfile.mkdtemp(prefix="connect-tests-")
 atexit.register(shutil.rmtree, os.environ["CONNECT_HOME"], ignore_errors=True)
 
 from connect_site.settings import *  # noqa: E402, F403
-
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -85,7 +85,7 @@ def _start() -> psutil.Process:
     _make_private(_sockets())
     for stale in (_data() / "postmaster.pid", *_sockets().glob("*.lock")):
         if stale.exists() and not _is_postgres(_first_number(stale)):
-            stale.unlink()  # After a reboot its number may belong to a stranger, and Postgres would not start.
+            stale.unlink()  # After a reboot its number may be a stranger's, which would stop Postgres.
     # No TCP and no password: only the user who runs Connect gets in, through a socket.
     (_data() / "pg_hba.conf").write_text(f"local all {NAME} peer map=owner\n")
     (_data() / "pg_ident.conf").write_text(f'owner "{pwd.getpwuid(os.geteuid()).pw_name}" {NAME}\n')

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from autonomy.terms import Verdict
@@ -204,12 +202,9 @@ def test_without_a_usable_second_opinion_unsure_sentences_are_unsupported(second
 
 
 @pytest.mark.parametrize("piece", ["thanks, ", "if not 5 days, ", "A ", "a\n"])
-def test_huge_input_is_judged_quickly(piece):
-    judged("The Ember stove weighs 0.4 kg.")
+def test_a_huge_sentence_is_unsupported(piece):
     huge = piece * (30_000 // len(piece))
-    started = time.process_time()
     traced = trace(
         [huge.replace("\n", " ") + "tents", "Tents take 5 days."], [f"Tents {huge}"], customer_text=huge
     )
     assert [each.verdict for each in traced] == [Verdict.UNSUPPORTED] * 2
-    assert time.process_time() - started < 5

@@ -1,0 +1,41 @@
+import threading
+
+import pytest
+
+from assistant.demo import business, story
+from assistant.demo.post_office import PostOffice
+from autonomy.gates import Code
+from autonomy.models import Sentence
+from mail.models import Message
+from mail.reading import read_letter
+from mail.terms import State
+from tests.support.running import eventually
+
+# The built-in writer only quotes, so these need a chat model, a fault, or a race with the outbox.
+NOT_IN_THE_STORY = {
+    Code.UNSUPPORTED, Code.PROMISE, Code.MODEL_FAILED, Code.GATE_ERROR, Code.PERSON_REPLIED,
+    Code.FACT_CHANGED, Code.TOO_MANY, Code.THANKS_LOOP, Code.BY_HAND,
+}  # fmt: skip
+
+
+@pytest.mark.usefixtures("serve")
+def test_the_demos_mail_shows_every_outcome_and_hold_reason():
+    workspace, office, stop = business.load(), PostOffice(), threading.Event()
+    deadline = threading.Timer(180, stop.set)
+    deadline.start()
+    with office.open_for(workspace):
+        story.tell(workspace, office, stop)
+        deadline.cancel()
+        eventually(lambda: not Message.objects.filter(state=State.WAITING).exists())
+
+    shown = set()
+    for number, scene in enumerate(story.scenes()):
+        message = Message.objects.get(identity=read_letter(story.as_mail(workspace, number, scene)).identity)
+        holds = [hold["code"] for draft in message.drafts.all() for hold in draft.holds]
+        assert scene["shows"] in (message.state, message.code, *holds), (scene["subject"], message.reason)
+        shown |= {message.state, message.code, *holds}
+    assert set(State) - shown == {State.WAITING, State.IMPORTED, State.SENT}
+    assert set(Code) - shown <= NOT_IN_THE_STORY
+    assert Sentence.objects.filter(verdict="unsupported", promise=True).exists(), (
+        "a person's edit shows these"
+    )

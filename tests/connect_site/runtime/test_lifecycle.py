@@ -1,0 +1,87 @@
+import os
+import re
+import signal
+import socket
+import stat
+
+import psutil
+import pytest
+
+from tests.support.running import eventually, run, started
+
+COUNT = "print(Message.objects.count(), Message.objects.filter(state='waiting').count())"
+
+
+def child(running, command):
+    children = psutil.Process(running.process.pid).children()
+    return next((one for one in children if command in (one.name(), *one.cmdline()[-1:])), None)
+
+
+def alive(processes):
+    return [one for one in processes if one.is_running() and one.status() != psutil.STATUS_ZOMBIE]
+
+
+def test_the_demo_outlives_its_processes_stops_on_a_signal_and_keeps_its_data(tmp_path):
+    home = {"CONNECT_HOME": str(tmp_path / ("a-long-name-" * 10))}  # Longer than a socket's path may be.
+
+    def counts():
+        return run("shell", "-v0", "-c", COUNT, **home).stdout.split()
+
+    with started("demo", tmp_path / "first.log", **home) as demo:
+        assert demo.health() == (200, "ok")
+        eventually(
+            lambda: list(tmp_path.glob("*/demo/told-*")) and counts()[1] == "0", "the demo's mail is worked"
+        )
+        before = counts()
+        assert int(before[0]) > 25
+
+        workers = child(demo, "workers")
+        workers.children(recursive=True)[1].kill()  # An idle worker, which would wedge the rest.
+        eventually(lambda: demo.health() == (503, "No workers are running."))
+        for victim in ("web", "fetcher", "postgres"):
+            child(demo, victim).kill()
+        eventually(lambda: demo.health() == (200, "ok") and child(demo, "fetcher"))
+        assert child(demo, "workers") != workers
+
+        family = psutil.Process(demo.process.pid).children(recursive=True)
+        assert demo.stop(signal.SIGINT) == 0
+        assert alive(family) == []
+
+    with started("demo", tmp_path / "second.log", **home) as again:
+        assert re.findall("Password: .*", again.output) == re.findall("Password: .*", demo.output)
+        assert counts() == before
+        family = psutil.Process(again.process.pid).children(recursive=True)
+        again.process.kill()
+        eventually(lambda: not alive(family), "the children stop when the supervisor is killed")
+
+
+def test_secrets_are_made_once_and_only_their_owner_reads_them(tmp_path):
+    assert run("check", CONNECT_HOME=str(tmp_path)).returncode == 0
+    secrets = {file: file.read_text() for file in (tmp_path / "secrets").iterdir()}
+    run("check", CONNECT_HOME=str(tmp_path))
+    assert len(set(secrets.values())) == 2
+    assert {file: file.read_text() for file in secrets} == secrets
+    assert {stat.S_IMODE(file.stat().st_mode) for file in secrets} == {0o600}
+
+
+@pytest.mark.parametrize(
+    ("environment", "words"),
+    [
+        ({"CONNECT_PORT": "eighty"}, "CONNECT_PORT must be a whole number"),
+        ({"DATABASE_URL": "mysql://db/connect"}, "DATABASE_URL must look like"),
+        ({"DATABASE_URL": "postgres://connect@%2Fno%2Fsuch%2Ffolder/connect"}, "Cannot reach the database"),
+        ({"CONNECT_HOME": os.devnull + "/home"}, "Set CONNECT_HOME to a writable folder"),
+    ],
+)
+def test_a_bad_setting_is_named_without_a_traceback(environment, words):
+    done = run("serve", **environment)
+    assert done.returncode == 1
+    assert words in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_a_port_in_use_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = run("serve", CONNECT_HOME=str(tmp_path), CONNECT_PORT=str(taken.getsockname()[1]))
+    assert "Address already in use. Stop what is using it, or set CONNECT_PORT." in done.stderr
+    assert not (tmp_path / "postgres" / "postmaster.pid").exists()
