@@ -100,6 +100,8 @@ def _wording(inquiry: Inquiry, fact: Fact, passage: str) -> dict[str, float]:
     return {
         "missed_share": sum(missed) / sum(weights) if sum(weights) else 0.5,
         "missed_most": max(missed, default=0.5),
+        # A heading says what a Fact is about, which is not yet an answer.
+        "said": max(coverage(words, fact.text), default=0.5) - 1,
         "missed_focus": 1 - min(coverage(expectations.focus(question), passage), default=1.0),
         "other_name": float(any(rarity < 1 for rarity in unnamed)),
         "unknown_name": float(any(rarity == 1 for rarity in unnamed)),

@@ -29,6 +29,7 @@ REASONED = {
     "story_lead": 0.9,
     "missed_share": -1.0,
     "missed_most": -0.7,
+    "said": 1.0,
     "missed_focus": -1.5,
     "other_name": -0.7,
     "unknown_name": -0.5,
