@@ -44,9 +44,11 @@ def write(chat: Chat, brief: Brief) -> Written:
     facts = _facts(brief)
     reply = chat.ask("draft", render_to_string("prompts/write.txt"), _content(brief, facts), Reply)
     cited = [facts[id - 1] for sentence in reply.sentences for id in sentence.facts if 0 < id <= len(facts)]
+    # A small model can repeat a sentence until the list is full, and tracing would support every copy.
+    texts = dict.fromkeys(sentence.text for sentence in reply.sentences if sentence.text)
     return Written(
         writer=chat.model,
-        text=_laid_out([sentence.text for sentence in reply.sentences if sentence.text]),
+        text=_laid_out(list(texts)),
         facts=tuple(dict.fromkeys([*cited, *facts])),
         confidence=reply.confidence,
         kind=TurnKind(reply.kind),
@@ -84,7 +86,7 @@ def _content(brief: Brief, facts: Sequence[Fact]) -> dict[str, object]:
         "memory": [text[:TURN_BUDGET] for text in brief.memory],
         "guidance": brief.guidance,
         "rules": {name: value for name, value in rules.items() if value},
-        "facts": [{"id": id, "about": fact.heading, "text": fact.text} for id, fact in enumerate(facts, 1)],
+        "facts": [{"id": id, "text": fact.text, "about": fact.heading} for id, fact in enumerate(facts, 1)],
         "earlier": [
             {"from": "us" if turn.ours else "customer", "text": turn.text[:TURN_BUDGET]}
             for turn in brief.history[-MOST_TURNS:]

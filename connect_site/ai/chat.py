@@ -18,6 +18,7 @@ Answer = TypeVar("Answer", bound=BaseModel)
 
 OPENAI_URL = "https://api.openai.com/v1"
 MOST_OUTPUT_TOKENS = 2000
+TEMPERATURE = 0
 
 # What each server has turned out to need, by address and model, so that a process learns it once.
 _dialects: dict[tuple[str, str], set[str]] = {}
@@ -114,13 +115,26 @@ def _options(messages: list[dict[str, str]], shape: type[BaseModel], dialect: se
     limit = "max_completion_tokens" if "max_completion_tokens" in dialect else "max_tokens"
     options: dict[str, Any] = {"messages": messages, limit: MOST_OUTPUT_TOKENS}
     if "no_temperature" not in dialect:
-        options["temperature"] = 0
+        options["temperature"] = TEMPERATURE
     if "no_schema" not in dialect:
-        schema = {"name": shape.__name__, "schema": shape.model_json_schema()}
+        schema = {"name": shape.__name__, "schema": _schema(shape)}
         options["response_format"] = {"type": "json_schema", "json_schema": schema}
     elif "no_format" not in dialect:
         options["response_format"] = {"type": "json_object"}
     return options
+
+
+def _schema(shape: type[BaseModel]) -> dict[str, Any]:
+    """Every key is required here, though `_parse` forgives one that has a default.
+
+    llama.cpp turns the schema into a grammar that puts optional keys last. A model that keeps to the
+    prompt's order then ends the object without them, and its escalation flag is lost.
+    """
+    schema = shape.model_json_schema()
+    for part in (schema, *schema.get("$defs", {}).values()):
+        if "properties" in part:
+            part["required"] = list(part["properties"])
+    return schema
 
 
 def _adapt(dialect: set[str], complaint: str) -> bool:
