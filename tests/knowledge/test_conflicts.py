@@ -36,6 +36,28 @@ def test_only_one_subject_with_another_figure_is_flagged(workspace, first, secon
     assert bool(disagreeing(Fact.objects.all())) is flagged
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "flagged"),
+    [
+        ("Looking after your boat", "The shop", True),
+        ("Tern Kayaks", "Old leaflet", True),
+        ("Ordering and paying", "Plan your visit", True),
+        ("Payments", "Terms and conditions", True),
+        ("Skua 12", "Petrel 14", False),
+        ("Folding boat trolley", "Inflatable roof rack", False),
+        ("Ireland", "Norway", False),
+        ("Your orders from Norway", "Payments", False),
+        ("Caring for your canoe", "Caring for your wetsuit", False),
+    ],
+)
+def test_one_heading_on_two_pages_is_one_subject_unless_a_title_names_another(
+    workspace, first, second, flagged
+):
+    add_text(workspace, first, "## Vouchers\n\nVouchers are valid for 6 months.")
+    add_text(workspace, second, "## Vouchers\n\nVouchers are valid for 9 months.")
+    assert Conflict.objects.exists() is flagged
+
+
 def test_rows_of_one_table_do_not_disagree(workspace):
     add_text(workspace, "Post", "| Weight | Carrier |\n| 2 kg | van |\n| 5 kg | van |")
     assert not Conflict.objects.exists()
