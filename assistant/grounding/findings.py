@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from assistant.triage.reading import Question
+from assistant.triage.reading import Ask, Question
 from knowledge.models import Fact
 
 ANSWERED = 0.55
@@ -26,5 +26,7 @@ class Grounding:
 
     @property
     def match(self) -> float | None:
-        matches = [finding.match for finding in self.findings if finding.match is not None]
-        return min(matches) if matches and len(matches) == len(self.findings) else None
+        """The lowest among the questions that knowledge can settle. The others have gates of their own."""
+        asked = [finding for finding in self.findings if finding.question.ask is Ask.INFORMATION]
+        matches = [finding.match for finding in asked if finding.match is not None]
+        return min(matches) if matches and len(matches) == len(asked) else None

@@ -20,7 +20,8 @@ def ground(workspace: Workspace, reading: Reading, *, subject: str = "", text: s
     # All the SQL runs here: a side thread has its own connection and cannot see uncommitted rows.
     asked = inquiries(workspace, reading.questions, subject, text)
     with ThreadPoolExecutor(_SIDE_BY_SIDE) as pool:
-        return Grounding(tuple(pool.map(_find, asked)))
+        found = {finding.question: finding for finding in pool.map(_find, asked)}
+    return Grounding(tuple(found.get(question) or Finding(question) for question in reading.questions))
 
 
 def _find(inquiry: Inquiry) -> Finding:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from assistant.triage.reading import Question
+from assistant.triage.reading import Ask, Question
 from connect_site.ai.encoders import embed
 from connect_site.workspaces.models import Workspace
 from knowledge.models import Fact
@@ -30,9 +30,12 @@ class Inquiry:
 
 
 def inquiries(workspace: Workspace, questions: Sequence[Question], subject: str, text: str) -> list[Inquiry]:
+    """One for each question that knowledge can settle."""
     scope = searchable(workspace)
     found = []
     for question in questions:
+        if question.ask is not Ask.INFORMATION:
+            continue
         story = _story(question, questions, subject, text)
         vectors = embed([question.query, story])
         retrieved = retrieve(scope, question.query, vectors)

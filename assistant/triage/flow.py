@@ -8,7 +8,7 @@ from assistant.triage.classifier import classify
 from assistant.triage.clauses import Mood, clauses_of
 from assistant.triage.courtesy import Courtesy, courtesy_of
 from assistant.triage.instructions import instruction_in, unsubscribes
-from assistant.triage.layout import lay_out, tidy
+from assistant.triage.layout import GREETING, lay_out, tidy
 from assistant.triage.names import first_name
 from assistant.triage.priority import priority_of
 from assistant.triage.questions import questions_in
@@ -26,6 +26,7 @@ MAX_QUESTIONS = 8
 MAX_EARLIER = 2
 # An action is never settled by knowledge, so whatever was not read goes to a person.
 THE_UNREAD_REST = Question("(The rest of this long message)", "the rest of a long message", Ask.ACTION)
+NOTHING_SAID = Question("(The message does not say what it wants)", "an empty message", Ask.ACTION)
 
 _PREFIXES = re.compile(r"(?:(?:re|fwd?|aw|sv) ?: ?)*", re.I)
 
@@ -48,6 +49,8 @@ def triage(
 
     # A reply's subject was written for an earlier message, and asks nothing anew.
     courtesy = courtesy_of(clauses, [] if is_reply else heading, layout.closing, scores)
+    if courtesy is Courtesy.GREETING and not clauses and not GREETING.match(tidy(text[:MAX_SUBJECT])):
+        courtesy = None  # The text was forgotten, or lost on the way.
     if courtesy and is_reply:
         subject, heading, spoken = "", [], prose
     said = [*layout.sentences, subject]
@@ -68,6 +71,8 @@ def triage(
     )
     if unread:
         questions = [*questions[:MAX_QUESTIONS], THE_UNREAD_REST]
+    elif not courtesy and (not questions or (not clauses and all(map(_only_names_a_topic, questions)))):
+        questions = [NOTHING_SAID]
 
     if questions or needs_thought:
         priority = priority_of(said, trigger, questions)
@@ -87,8 +92,13 @@ def triage(
     )
 
 
+def _only_names_a_topic(question: Question) -> bool:
+    """Like the subject "Teapot", as opposed to "Teapot sizes?" or "The teapot drips"."""
+    return question.ask is Ask.INFORMATION and len(question.text.split()) <= 2 and "?" not in question.text
+
+
 def _kind(questions: Sequence[Question]) -> TurnKind:
-    doing = [question.ask is Ask.ACTION for question in questions]
+    doing = [question.ask is not Ask.INFORMATION for question in questions]
     if all(doing):
         return TurnKind.ACTION
     return TurnKind.MIXED if any(doing) else TurnKind.INFORMATION

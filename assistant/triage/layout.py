@@ -19,7 +19,7 @@ _HELLO = (
     r"(?:hi|hiya|hello|hey|dear|greetings|howdy|(?:good )?(?:morning|afternoon|evening)(?=[,!.]|$| all)|"
     r"good (?:day|morning|afternoon|evening)|to whom it may concern)"
 )
-_GREETING = re.compile(
+GREETING = re.compile(
     rf"(?i:{_HELLO})\b(?i: (?:there|all|team|again|folks|guys|everyone|support|"
     r"sirs?(?: or madam|/madam)?)\b)*"
     r"(?:(?: (?!I\b)[A-Z&][\w.'&-]*){1,4}(?: team| support)?(?=[,!:]|$))?[\s,!.:;–—-]*"
@@ -67,7 +67,7 @@ def lay_out(text: str) -> Layout:
         text = "Thanks"
     lines = _unwrapped([tidy(line) for line in text[:MAX_CHARACTERS].splitlines()])
     own = [line for line in lines if not line.startswith(">") and any(map(str.isalnum, line))]
-    if own and (greeting := _GREETING.match(own[0])):
+    if own and (greeting := GREETING.match(own[0])):
         own[0] = own[0][greeting.end() :]
     own = list(_listed_questions_marked(own))
     said = [[s for s in _sentences(line) if not _FOOTER.search(s) or s.endswith("?")] for line in own]

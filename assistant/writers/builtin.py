@@ -10,7 +10,8 @@ from autonomy.terms import TurnKind
 from knowledge.models import Fact
 
 WRITER = "built-in"
-GREETING_CONFIDENCE = 0.95
+ACTION_CONFIDENCE = 0.95
+HOLDING_LINE = "A colleague will look into this."
 LONGEST_BODY = 1250  # Characters, which leaves room for the greeting, the signature and the notice.
 
 # The greeting with a name, the greeting without, and the opening courtesy.
@@ -27,10 +28,18 @@ def write(brief: Brief) -> Written:
     greeting = named.format(brief.reading.first_name) if brief.reading.first_name else unnamed
     findings, kind = brief.grounding.findings, brief.reading.kind
     if not findings and kind == TurnKind.ACTION:
-        return Written(WRITER, f"{greeting}\n\nThank you for your message.", (), GREETING_CONFIDENCE, kind)
+        return Written(WRITER, f"{greeting}\n\nThank you for your message.", (), ACTION_CONFIDENCE, kind)
 
-    answers = _answers(findings)
-    body = list(_body(answers)) or [NO_ANSWER_YET]
+    # General policy does not settle a request or a question about the customer's own order.
+    asked = [finding for finding in findings if finding.question.ask == Ask.INFORMATION]
+    answers = _answers(asked)
+    answered = [
+        finding for finding, answer in zip(asked, answers, strict=True) if answer and finding.answered
+    ]
+    body = list(_body(answers))
+    if len(answers) < len(findings):
+        body.append(HOLDING_LINE)
+    body = body or [NO_ANSWER_YET]
     text = "\n\n".join(filter(None, [greeting, courtesy, *body]))
     if brief.max_words and len(text.split()) > brief.max_words:
         text = "\n\n".join([greeting, *body])
@@ -38,13 +47,9 @@ def write(brief: Brief) -> Written:
         writer=WRITER,
         text=text,
         facts=tuple(dict.fromkeys(quote.fact for answer in answers for quote in answer)),
-        confidence=brief.grounding.match or 0.0,
+        confidence=ACTION_CONFIDENCE if kind == TurnKind.ACTION else brief.grounding.match or 0.0,
         kind=kind,
-        unanswered=tuple(
-            finding.question.text
-            for finding, answer in zip(findings, answers, strict=True)
-            if not (answer and finding.answered)
-        ),
+        unanswered=tuple(finding.question.text for finding in findings if finding not in answered),
     )
 
 
@@ -53,8 +58,7 @@ def _answers(findings: Sequence[Finding]) -> list[list[Quote]]:
     wants_amount = any(finding.question.wants_amount for finding in findings)
     answers: list[list[Quote]] = []
     for finding in findings:
-        # General policy does not settle a request or a question about the customer's own order.
-        facts = finding.answer if finding.question.ask == Ask.INFORMATION else ()
+        facts = finding.answer
         options = (quotes(some, wants_amount=wants_amount) for some in (facts, _best_section(facts)))
         fitting = (o for o in options if len("".join(_body([*answers, o]))) <= LONGEST_BODY)
         answers.append(next(fitting, []))

@@ -2,9 +2,10 @@ import pytest
 
 from assistant.grounding import Finding, Grounding
 from assistant.triage.reading import Ask, Question, Reading
-from assistant.writers.builtin import write
+from assistant.writers.builtin import HOLDING_LINE, write
 from assistant.writers.written import NO_ANSWER_YET, Brief
-from autonomy.terms import TurnKind
+from autonomy.claims import claims_in
+from autonomy.terms import TurnKind, Verdict
 from knowledge.derivation import derive
 from knowledge.models import Fact
 from mail.terms import Priority
@@ -54,7 +55,20 @@ def test_a_best_guess_is_written_but_counts_as_unanswered():
 
 def test_policy_does_not_answer_a_question_about_the_customers_own_order():
     reply = written(finding(HIRE, ask=Ask.OWN_ORDER))
-    assert (reply.text.endswith(NO_ANSWER_YET), reply.facts, reply.unanswered) == (True, (), ("Asked?",))
+    assert (reply.text.endswith(HOLDING_LINE), reply.facts, reply.unanswered) == (True, (), ("Asked?",))
+
+
+def test_a_request_gets_a_holding_line_that_claims_and_promises_nothing():
+    reply = written(finding("", None, ask=Ask.ACTION), kind=TurnKind.ACTION)
+    claims = claims_in(reply.text, (), names=["Ada"])
+    assert {(claim.verdict, claim.promise) for claim in claims} == {(Verdict.COURTESY, False)}
+    assert (reply.confidence >= 0.92, reply.unanswered) == (True, ("Asked?",))
+
+
+def test_a_request_does_not_lower_the_confidence_of_the_answer_beside_it():
+    reply = written(finding(HIRE), finding("", None, "Cancel it.", ask=Ask.ACTION), kind=TurnKind.MIXED)
+    assert reply.text.endswith(f"{HIRE}\n\n{HOLDING_LINE}")
+    assert (reply.confidence, reply.unanswered) == (0.9, ("Cancel it.",))
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,12 @@ def test_a_greeting_or_confirmation_is_an_action_with_nothing_to_look_up(text):
     assert (reading.kind, reading.questions, reading.needs_reply) == (TurnKind.ACTION, (), True)
 
 
+@pytest.mark.parametrize("subject", ["A question", "", "Hello", "Re: Teapot", "Help"])
+@pytest.mark.parametrize("text", ["", " \n", "Sent from my iPhone"])
+def test_a_mail_that_says_nothing_is_no_greeting(subject, text):
+    assert [question.ask for question in triage(subject, text).questions] == [Ask.ACTION]
+
+
 @pytest.mark.parametrize(
     ("text", "priority"),
     [
