@@ -1,39 +1,58 @@
-"""The one sidebar."""
+"""The one sidebar, and the tabs between pages that share an entry in it."""
 
 from typing import Any
 
-from django.urls import reverse
+from django.urls import NoReverseMatch, reverse
 
 from connect_site.workspaces.models import Role, Workspace
 from connect_site.workspaces.scoping import has_role
 
-# Each group's title and role, then each link's title, icon and URL name.
-GROUPS = (
+
+def _list(model: str) -> str:
+    return f"admin:{model}_changelist"
+
+
+# Each group's title and role; each entry's title and icon; then its one URL name, or its tabs.
+GROUPS: tuple[tuple[str, Role, tuple[tuple[str, str, str | dict[str, str]], ...]], ...] = (
     ("", Role.STAFF, (
         ("Inbox", "inbox", "inbox"),
-        ("Follow-ups", "event", "admin:autonomy_followup_changelist"),
-        ("Contacts", "person", "admin:mail_contact_changelist"),
-        ("Calls", "call", "admin:mail_call_changelist"),
+        ("Dashboard", "monitoring", "dashboard"),
+        ("Follow-ups", "event", _list("autonomy_followup")),
+        ("Contacts", "person", {
+            "Contacts": _list("mail_contact"),
+            "Calls": _list("mail_call"),
+            "Do not contact": _list("mail_restriction"),
+        }),
     )),
     ("Knowledge", Role.STAFF, (
-        ("Sources", "menu_book", "admin:knowledge_source_changelist"),
-        ("Facts", "fact_check", "admin:knowledge_fact_changelist"),
-        ("Gaps", "help", "admin:knowledge_gap_changelist"),
-        ("Disagreements", "compare_arrows", "admin:knowledge_conflict_changelist"),
-        ("Memory", "psychology", "admin:memory_memory_changelist"),
+        ("Sources", "menu_book", {
+            "Sources": _list("knowledge_source"),
+            "Facts": _list("knowledge_fact"),
+            "Disagreements": _list("knowledge_conflict"),
+        }),
+        ("Gaps", "help", _list("knowledge_gap")),
+        ("Memory", "psychology", {"All rows": _list("memory_memory"), "What applies": "what-applies"}),
+        ("Saved replies", "bookmark", _list("autonomy_savedreply")),
+        ("Try a question", "science", "try"),
     )),
     ("Manage", Role.MANAGER, (
-        ("Auto-send policy", "send", "admin:autonomy_policy_changelist"),
-        ("Mailboxes", "alternate_email", "admin:mail_mailbox_changelist"),
-        ("Filters and allowance", "filter_alt", "admin:mail_intake_changelist"),
-        ("Privacy exclusions", "visibility_off", "admin:mail_exclusion_changelist"),
-        ("Do not contact", "block", "admin:mail_restriction_changelist"),
-        ("Chat model", "smart_toy", "admin:ai_chatmodel_changelist"),
-        ("Model calls", "receipt_long", "admin:ai_usage_changelist"),
-        ("Members", "group", "admin:workspaces_membership_changelist"),
-        ("Workspace", "business", "admin:workspaces_workspace_changelist"),
-        ("Decision log", "history", "admin:autonomy_decision_changelist"),
-        ("Operator visits", "shield_person", "admin:workspaces_operatorvisit_changelist"),
+        ("Auto-send policy", "send", _list("autonomy_policy")),
+        ("Mailboxes", "alternate_email", _list("mail_mailbox")),
+        ("Filters", "filter_alt", {
+            "Privacy exclusions": _list("mail_exclusion"),
+            "Presets and allowance": _list("mail_intake"),
+        }),
+        ("Chat model", "smart_toy", {"Model and budget": _list("ai_chatmodel"), "Usage": _list("ai_usage")}),
+        ("Workspace", "group", {
+            "Members": _list("workspaces_membership"),
+            "Invitations": _list("workspaces_invitation"),
+            "Name and time zone": _list("workspaces_workspace"),
+        }),
+        ("Logs", "history", {
+            "Decision log": _list("autonomy_decision"),
+            "Change log": _list("workspaces_change"),
+            "Operator visits": _list("workspaces_operatorvisit"),
+        }),
     )),
 )  # fmt: skip
 DEMO = ("Write as a customer", "edit_square", "demo")
@@ -41,19 +60,32 @@ DEMO = ("Write as a customer", "edit_square", "demo")
 
 def sidebar(request: Any) -> list[dict[str, Any]]:
     groups: list[dict[str, Any]] = [
-        {
-            "title": title,
-            "collapsible": role == Role.MANAGER,
-            "items": [_link(request, *link) for link in links],
-        }
-        for title, role, links in GROUPS
+        {"title": title, "items": [_entry(request, *entry) for entry in entries if _ready(entry[2])]}
+        for title, role, entries in GROUPS
         if has_role(request, role)
     ]
     if groups and request.workspace.kind == Workspace.Kind.DEMO:
-        groups[0]["items"].insert(1, _link(request, *DEMO))
-    return groups or [{"items": [_link(request, "Workspaces", "business", "workspaces")]}]
+        groups[0]["items"].insert(1, _entry(request, *DEMO))
+    return groups or [{"items": [_entry(request, "Workspaces", "business", "workspaces")]}]
 
 
-def _link(request: Any, title: str, icon: str, name: str) -> dict[str, Any]:
-    url = reverse(name)
-    return {"title": title, "icon": icon, "link": url, "active": request.path.startswith(url)}
+def _ready(pages: Any) -> bool:
+    try:
+        return not isinstance(pages, str) or bool(reverse(pages))
+    except NoReverseMatch:
+        return False
+
+
+def _entry(request: Any, title: str, icon: str, pages: str | dict[str, str]) -> dict[str, Any]:
+    names = {title: pages} if isinstance(pages, str) else pages
+    links = {label: reverse(name) for label, name in names.items()}
+    tabs = [
+        {"title": label, "link": url, "active": request.path.startswith(url)} for label, url in links.items()
+    ]
+    return {
+        "title": title,
+        "icon": icon,
+        "link": tabs[0]["link"],
+        "active": any(tab["active"] for tab in tabs),
+        "tabs": tabs if len(tabs) > 1 else [],
+    }

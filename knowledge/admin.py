@@ -2,18 +2,22 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Prefetch, Q, QuerySet
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.text import Truncator
 
 from connect_site.workspaces.models import Role
-from connect_site.workspaces.owned_admin import OwnedAdmin
+from connect_site.workspaces.owned_admin import OwnedAdmin, badge, link
+from connect_site.workspaces.pages import Form
 from connect_site.workspaces.scoping import MemberRequest
 from knowledge import conflicts, facts, gaps, sources
 from knowledge.forms import ConflictForm, GapForm, SourceForm
-from knowledge.models import Conflict, Fact, Gap, Source
+from knowledge.models import Asking, Conflict, Fact, Gap, Source
 from mail.terms import State
+
+MOST_SHOWN = 20
+AROUND = 160  # Characters of the Source on each side of a Fact.
 
 
 @admin.register(Source)
@@ -22,9 +26,12 @@ class SourceAdmin(OwnedAdmin):
     about = (
         "What your business has said is true. Type it or upload a file, and Connect derives Facts from it."
     )
+    empty = "Start with what customers ask most: your returns policy, delivery times or an FAQ."
+    add_label = "Add a Source"
+    aside_template = "admin/knowledge/source.html"
     form = SourceForm
     fields = ["title", "text", "file", "internal", "prices_may_be_quoted"]
-    list_display = ["title", "kind", "fact_count", "internal", "prices_may_be_quoted"]
+    list_display = ["title", "kind", "fact_count", "use"]
     list_filter = ["kind", "internal"]
     search_fields = ["title", "text"]
     ordering = ("title",)
@@ -35,15 +42,21 @@ class SourceAdmin(OwnedAdmin):
     def get_readonly_fields(self, request: MemberRequest, obj: Any = None) -> list[str]:
         return [] if request.role == Role.MANAGER else ["prices_may_be_quoted"]
 
-    def get_deleted_objects(self, objs: Any, request: MemberRequest) -> tuple[Any, ...]:
-        return [f"{source}, with its Facts" for source in objs], {}, set(), []
+    def removal_warning(self, row: Source) -> str:
+        return f"“{row}” and its Facts will be deleted, with any corrections. This cannot be undone."
 
     @admin.display(description="Facts", ordering="live")
     def fact_count(self, source: Any) -> str:
-        url = reverse("admin:knowledge_fact_changelist")
-        return format_html(
-            '<a class="link" href="{}?source__id__exact={}">{}</a>', url, source.pk, source.live
-        )
+        url = f"{reverse('admin:knowledge_fact_changelist')}?source__id__exact={source.pk}"
+        return link(url, f"{source.live} Fact{'s' * (source.live != 1)}")
+
+    def use(self, source: Source) -> str:
+        if source.internal:
+            return badge("Internal", "warn")
+        return "Replies, with its prices" if source.prices_may_be_quoted else "Replies"
+
+    def aside(self, request: MemberRequest, row: Source) -> dict[str, Any]:
+        return {"facts": row.facts.filter(retired=False).only("source", "text").order_by("start")[:10]}
 
     def perform(self, request: MemberRequest, form: forms.ModelForm) -> Source:
         source, upload = form.instance, form.cleaned_data["file"]
@@ -66,8 +79,11 @@ class SourceAdmin(OwnedAdmin):
 class FactAdmin(OwnedAdmin):
     role = Role.STAFF
     about = "Single statements derived from your Sources. Your corrections survive a re-import."
+    empty = "Add a Source, and its Facts appear here."
+    add_label = "Add a Fact"
+    aside_template = "admin/knowledge/fact.html"
     can_delete = False
-    list_display = ["statement", "source", "version", "retired"]
+    list_display = ["statement", "source", "state"]
     list_select_related = ["source"]
     list_filter = ["retired", ("source", admin.RelatedOnlyFieldListFilter)]
     search_fields = ["text", "heading"]
@@ -75,10 +91,28 @@ class FactAdmin(OwnedAdmin):
     ordering = ("source__title", "start")
 
     def get_fields(self, request: MemberRequest, obj: Any = None) -> list[str]:
-        return ["source", "heading", "text", "retired", "version"] if obj else ["source", "text"]
+        return ["text", "retired"] if obj else ["source", "text"]
 
-    def get_readonly_fields(self, request: MemberRequest, obj: Any = None) -> list[str]:
-        return ["source", "heading", "version"] if obj else []
+    def title_of(self, row: Fact) -> str:
+        return "Fact"
+
+    def aside(self, request: MemberRequest, row: Fact) -> dict[str, Any]:
+        text, start, end = row.source.text, row.start, row.end
+        before = f"…{text[start - AROUND : start]}" if start > AROUND else text[:start]
+        after = text[end : end + AROUND] + "…" * (len(text) > end + AROUND)
+        return {
+            "place": (before, text[start:end], after) if end and not row.vanished else None,
+            "versions": row.versions.select_related("by").order_by("-number"),
+            "disagreements": conflicts.disagreeing([row]),
+        }
+
+    @admin.display(description="Status")
+    def state(self, fact: Fact) -> str:
+        if fact.retired:
+            return badge("Retired", "warn")
+        if fact.text != fact.derived_text:
+            return badge("Corrected" if fact.derived_text else "Added by staff")
+        return "In use"
 
     def has_change_permission(self, request: MemberRequest, obj: Any = None) -> bool:
         return super().has_change_permission(request) and not (obj and obj.retired)
@@ -101,11 +135,14 @@ class FactAdmin(OwnedAdmin):
 class GapAdmin(OwnedAdmin):
     role = Role.STAFF
     about = "Questions that your knowledge could not answer. Answer one, and it becomes knowledge."
+    empty = "When a customer asks something that your Sources do not cover, it appears here."
+    save_label = "Save the answer"
+    delete_label = "Dismiss"
+    aside_template = "admin/knowledge/gap.html"
     can_add = False
     form = GapForm
-    fields = ["question", "reply", "asked"]
-    readonly_fields = ["asked"]
-    list_display = ["question", "waiting", "created_at"]
+    fields = ["question", "reply"]
+    list_display = ["question", "waiting", "asked", "created_at"]
     search_fields = ["question"]
     ordering = ()
 
@@ -113,22 +150,35 @@ class GapAdmin(OwnedAdmin):
         still_held = Q(askings__message__state=State.HELD)
         waiting = Count("askings__message__thread__contact", filter=still_held, distinct=True)
         open_gaps = super().get_queryset(request).filter(answer=None).defer("embedding")
-        return open_gaps.annotate(customers=waiting).order_by("-customers", "created_at")
+        latest = Prefetch("askings", Asking.objects.order_by("-created_at")[:3], to_attr="latest")
+        ranked = open_gaps.annotate(customers=waiting).order_by("-customers", "created_at")
+        return ranked.prefetch_related(latest)
 
-    def get_deleted_objects(self, objs: Any, request: MemberRequest) -> tuple[Any, ...]:
-        return [str(gap) for gap in objs], {}, set(), []
+    def title_of(self, row: Gap) -> str:
+        return "Answer a gap"
+
+    def done(self, row: Gap) -> str:
+        return "Your answer is now knowledge."
+
+    def aside(self, request: MemberRequest, row: Gap) -> dict[str, Any]:
+        askings = row.askings.exclude(message__thread=None).select_related("message__thread__contact")
+        return {"askings": askings.order_by("-created_at")[:MOST_SHOWN]}
+
+    def removal_warning(self, row: Gap) -> str:
+        return "The gap leaves this list. Its drafts stay held, and it returns if somebody asks again."
+
+    def remove(self, request: MemberRequest, row: Gap, form: Form) -> str:
+        row.delete()
+        return "Dismissed the gap."
 
     @admin.display(description="Customers waiting", ordering="customers")
     def waiting(self, gap: Any) -> int:
         return gap.customers
 
     @admin.display(description="As customers asked it")
-    def asked(self, gap: Gap) -> str:
-        askings = gap.askings.select_related("message__thread").order_by("-created_at")[:20]
-        links = (
-            (one.message.thread.get_absolute_url(), one.question) for one in askings if one.message.thread
-        )
-        return format_html_join("", '<p><a class="link" href="{}">{}</a></p>', links)
+    def asked(self, gap: Any) -> str:
+        wordings = dict.fromkeys(Truncator(one.question).chars(120) for one in gap.latest)
+        return format_html("<div>{}</div>", format_html_join("", "<p>“{}”</p>", zip(wordings)))
 
     def perform(self, request: MemberRequest, form: forms.ModelForm) -> Gap:
         gaps.answer(form.instance, form.cleaned_data["question"], form.cleaned_data["reply"])
@@ -139,14 +189,35 @@ class GapAdmin(OwnedAdmin):
 class ConflictAdmin(OwnedAdmin):
     role = Role.STAFF
     about = "Pairs of Facts that disagree. A draft that rests on either is held until you settle it."
+    empty = "No Facts disagree. Connect checks each time that a Source or a Fact changes."
+    save_label = "Settle"
+    aside_template = "admin/knowledge/conflict.html"
     can_add = can_delete = False
     form = ConflictForm
     fields = ["keep"]
-    list_display = ["first", "first__source", "second", "second__source"]
+    list_display = ["one_says", "another_says"]
     list_select_related = ["first__source", "second__source"]
 
     def get_queryset(self, request: MemberRequest) -> QuerySet[Conflict]:
         return super().get_queryset(request).filter(settled=False)
+
+    def changelist_view(self, request: MemberRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        return super().changelist_view(request, {"title": "Disagreements"})
+
+    def one_says(self, conflict: Conflict) -> str:
+        return f"{conflict.first} ({conflict.first.source})"
+
+    def another_says(self, conflict: Conflict) -> str:
+        return f"{conflict.second} ({conflict.second.source})"
+
+    def title_of(self, row: Conflict) -> str:
+        return "Settle a disagreement"
+
+    def done(self, row: Conflict) -> str:
+        return "Settled."
+
+    def aside(self, request: MemberRequest, row: Conflict) -> dict[str, Any]:
+        return {"pair": (row.first, row.second)}
 
     def perform(self, request: MemberRequest, form: forms.ModelForm) -> Conflict:
         conflict = form.instance

@@ -2,7 +2,6 @@ from typing import Any
 
 from django import forms
 from unfold.widgets import (
-    UnfoldAdminFileFieldWidget,
     UnfoldAdminRadioSelectWidget,
     UnfoldAdminTextareaWidget,
     UnfoldAdminTextInputWidget,
@@ -14,11 +13,15 @@ from knowledge.readers import LARGEST_FILE, SUFFIXES, text_of
 
 class SourceForm(forms.ModelForm):
     title = forms.CharField(required=False, max_length=500, widget=UnfoldAdminTextInputWidget)
-    text = forms.CharField(required=False, widget=UnfoldAdminTextareaWidget({"rows": 14}))
+    text = forms.CharField(
+        required=False,
+        widget=UnfoldAdminTextareaWidget({"rows": 14}),
+        help_text="In whole sentences, as you would tell a customer.",
+    )
     file = forms.FileField(
         label="Or a file",
         required=False,
-        widget=UnfoldAdminFileFieldWidget,
+        widget=forms.FileInput({"accept": ",".join(SUFFIXES)}),
         help_text=f"{', '.join(SUFFIXES)}; up to {LARGEST_FILE // 2**20} MB. It replaces the text above.",
     )
 
@@ -45,7 +48,9 @@ class GapForm(forms.ModelForm):
 
 
 class ConflictForm(forms.ModelForm):
-    keep = forms.ChoiceField(label="Which is right?", widget=UnfoldAdminRadioSelectWidget)
+    keep = forms.ChoiceField(
+        label="Which is right?", help_text="The other is retired.", widget=UnfoldAdminRadioSelectWidget
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -1,34 +1,37 @@
-from django import forms
 from django.contrib import admin
-from django.contrib.postgres.forms import SimpleArrayField
-from unfold.widgets import UnfoldAdminTextareaWidget
+from django.utils.html import format_html_join
+from django.utils.text import Truncator
 
 from connect_site.workspaces.models import Role
-from connect_site.workspaces.owned_admin import OwnedAdmin
+from connect_site.workspaces.owned_admin import OwnedAdmin, badge
+from memory.forms import MemoryForm
 from memory.models import Memory
-
-
-class MemoryForm(forms.ModelForm):
-    tags = SimpleArrayField(
-        forms.CharField(max_length=200),
-        delimiter="\n",
-        required=False,
-        label="Directives",
-        widget=UnfoldAdminTextareaWidget({"rows": 3}),
-        help_text="One a line: block, review, escalate, allow, never-say:…, max-words:…, language:…, tone:…",
-    )
 
 
 @admin.register(Memory)
 class MemoryAdmin(OwnedAdmin):
     role = Role.STAFF
     about = "How mail should be handled: for everyone, a channel, a mailbox or one contact."
+    empty = "Add a row to set a tone, ban a phrase, or have one customer's mail always reviewed."
     form = MemoryForm
-    fields = ["tier", "channel", "mailbox", "contact", "key", "text", "tags"]
-    conditional_fields = {"channel": "tier == 1", "mailbox": "tier == 2", "contact": "tier == 3"}
+    fieldsets = [
+        (None, {"fields": ["tier", "channel", "mailbox", "contact", "key", "text"]}),
+        ("Directives on handling", {"fields": ["review", "escalate", "block", "allow"]}),
+        ("Directives on wording", {"fields": ["never_say", ("tone", "language", "max_words")]}),
+    ]
     autocomplete_fields = ["contact"]
-    list_display = ["key", "tier", "scope", "text", "tags"]
+    list_display = ["key", "tier", "applies_to", "note", "directives"]
     list_select_related = ["mailbox", "contact"]
     list_filter = ["tier"]
     search_fields = ["key", "text", "contact__address"]
     ordering = ("key", "tier")
+
+    def applies_to(self, row: Memory) -> str:
+        return row.scope
+
+    @admin.display(description="Text")
+    def note(self, row: Memory) -> str:
+        return Truncator(row.text).chars(120)
+
+    def directives(self, row: Memory) -> str:
+        return format_html_join(" ", "{}", ([badge(Truncator(tag).chars(40))] for tag in row.tags))

@@ -124,3 +124,67 @@ class OperatorVisit(Owned):
 
     def __str__(self) -> str:
         return f"Visit by {self.operator}"
+
+
+class Invitation(Owned):
+    """Lets the holder of its link join, once, under one address."""
+
+    email = models.EmailField("email address")
+    role = models.CharField(max_length=16, choices=Role, default=Role.STAFF)
+    by = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name="invited by")
+    expires_at = models.DateTimeField("expires")
+    accepted_at = models.DateTimeField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+    mailed_at = models.DateTimeField(null=True)
+    mail_error = models.CharField(max_length=500, blank=True)
+
+    def __str__(self) -> str:
+        return self.email
+
+    @property
+    def status(self) -> str:
+        if self.accepted_at or self.revoked_at:
+            return "Accepted" if self.accepted_at else "Revoked"
+        return "Open" if self.expires_at > timezone.now() else "Expired"
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == "Open"
+
+
+class Change(Owned):
+    """Who changed who may come in, or who may be written to."""
+
+    class Kind(models.TextChoices):
+        INVITED = "invited"
+        REVOKED = "revoked", "Revoked an invitation"
+        JOINED = "joined"
+        ROLE = "role", "Changed a role"
+        REMOVED = "removed", "Removed a member"
+        CLEARED = "cleared", "Cleared a do-not-contact entry"
+
+    kind = models.CharField("change", max_length=16, choices=Kind)
+    address = models.EmailField()
+    detail = models.TextField(blank=True)
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    class Meta:
+        verbose_name_plural = "change log"
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}: {self.address}"
+
+    @classmethod
+    def log(cls, workspace: Workspace, kind: str, address: str, detail: str = "", *, by: User) -> None:
+        cls.objects.create(workspace=workspace, kind=kind, address=address, detail=detail, by=by)
+
+
+class Tally(models.Model):
+    """Attempts counted against one rate limit, until its window ends."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    attempts = models.PositiveIntegerField(default=0)
+    ends_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.attempts} attempts"

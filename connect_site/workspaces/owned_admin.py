@@ -3,30 +3,47 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.db import models, transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.text import Truncator, capfirst
 from unfold.admin import ModelAdmin
-from unfold.widgets import UnfoldAdminPasswordWidget
+from unfold.widgets import UnfoldAdminPasswordWidget, UnfoldAdminTextareaWidget
 
 from connect_site.errors import Refused
 from connect_site.workspaces.fields import SecretField
 from connect_site.workspaces.models import Owned, Role, User
+from connect_site.workspaces.removing import AsksBeforeRemoving
+from connect_site.workspaces.returning import ReturnsToNext, way_back
 from connect_site.workspaces.scoping import MemberRequest, has_role
 
 
-class OwnedAdmin(ModelAdmin):
+class OwnedAdmin(ReturnsToNext, AsksBeforeRemoving, ModelAdmin):
     role = Role.MANAGER
     about = ""  # One or two sentences above the list and the form.
+    empty = ""  # How to fill the list, shown while it is empty.
+    aside_template = ""  # Shown beside a saved row's form, with the context that `aside` gives.
+    add_label = ""  # "Add" and the model's name, unless given.
+    save_label = "Save"
     can_add = can_change = can_delete = True
+    list_per_page = 50
+    formfield_overrides = {models.TextField: {"widget": UnfoldAdminTextareaWidget({"rows": 4})}}
     view_on_site = False
     show_full_result_count = False
-    list_before_template = change_form_outer_before_template = "admin/about.html"
     ordering: tuple[str, ...] = ("-created_at",)
 
     def perform(self, request: MemberRequest, form: forms.ModelForm) -> models.Model:
         """Makes the change that a valid form asks for. If it raises `Refused`, the form shows why."""
         return form.save()
+
+    def aside(self, request: MemberRequest, row: Any) -> dict[str, Any]:
+        return {}
+
+    def title_of(self, row: Any) -> str:
+        return str(row)
 
     def get_queryset(self, request: MemberRequest) -> models.QuerySet:
         return super().get_queryset(request).filter(workspace=request.workspace)
@@ -72,7 +89,9 @@ class OwnedAdmin(ModelAdmin):
     def formfield_for_dbfield(self, db_field: Any, request: MemberRequest, **kwargs: Any) -> Any:
         if isinstance(db_field, SecretField):
             kwargs["widget"] = UnfoldAdminPasswordWidget({"autocomplete": "new-password"})
-            kwargs["help_text"] = "Stored encrypted. Leave empty to keep it, unless you change the server."
+            kwargs["help_text"] = (
+                "Stored encrypted and never shown again. Leave empty to keep it, unless the server changes."
+            )
         field = super().formfield_for_dbfield(db_field, request, **kwargs)
         if isinstance(db_field, models.ForeignKey) and field:
             field.widget = getattr(field.widget, "widget", field.widget)  # Without the add and edit icons.
@@ -86,13 +105,39 @@ class OwnedAdmin(ModelAdmin):
     def render_change_form(
         self, request: MemberRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> Any:
-        context |= {"about": self.about, "show_save_and_add_another": False, "show_save_and_continue": False}
-        return super().render_change_form(request, context, *args, **kwargs)
+        if row := context["original"]:
+            row = self.get_object(request, str(row.pk)) or row  # As stored: a refused form has changed it.
+            context |= {"stored": row, **self.aside(request, row)}
+        context |= {"title": self.title_of(row) if row else self._add_title(), "subtitle": None}
+        return super().render_change_form(request, context | self._page(request), *args, **kwargs)
 
     def changelist_view(self, request: MemberRequest, extra_context: dict[str, Any] | None = None) -> Any:
-        title = str(self.opts.verbose_name_plural)
-        context = {"about": self.about, "title": title[0].upper() + title[1:], **(extra_context or {})}
-        return super().changelist_view(request, context)
+        context = {"title": capfirst(self.opts.verbose_name_plural), "add_label": self._add_title()}
+        return super().changelist_view(request, context | self._page(request) | (extra_context or {}))
+
+    def _page(self, request: MemberRequest) -> dict[str, Any]:
+        return {"about": self.about, "way_back": way_back(request), "list_url": self.url("changelist")}
+
+    def _add_title(self) -> str:
+        return self.add_label or f"Add {self.opts.verbose_name}"
+
+    def url(self, view: str, *args: object) -> str:
+        return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_{view}", args=args)
+
+    def _get_obj_does_not_exist_redirect(self, request: MemberRequest, *args: Any) -> HttpResponse:
+        messages.warning(request, f"That {self.opts.verbose_name} is gone. Somebody may have dealt with it.")
+        return redirect(way_back(request) or self.url("changelist"))
+
+    def response_add(self, request: MemberRequest, obj: Any, *args: Any) -> HttpResponse:
+        messages.success(request, self.done(obj))
+        return self.response_post_save_add(request, obj)
+
+    def response_change(self, request: MemberRequest, obj: Any) -> HttpResponse:
+        messages.success(request, self.done(obj))
+        return self.response_post_save_change(request, obj)
+
+    def done(self, row: Any) -> str:
+        return f"Saved “{Truncator(str(row)).chars(80)}”."
 
     def has_module_permission(self, request: MemberRequest) -> bool:
         return has_role(request, self.role)
@@ -127,9 +172,22 @@ class SettingsAdmin(OwnedAdmin):
     ) -> HttpResponse:
         if not self.has_view_permission(request):
             return super().changelist_view(request, extra_context)
-        return redirect(
-            f"admin:{self.opts.app_label}_{self.opts.model_name}_change", self.only_row(request).pk
-        )
+        query = request.GET.urlencode()
+        return redirect(self.url("change", self.only_row(request).pk) + (f"?{query}" if query else ""))
+
+    def _page(self, request: MemberRequest) -> dict[str, Any]:
+        return super()._page(request) | {"list_url": ""}
+
+    def done(self, row: Any) -> str:
+        return "Saved."
+
+
+def badge(words: str, tone: str = "") -> str:
+    return format_html('<span class="badge {}">{}</span>', tone, words)
+
+
+def link(url: str, words: object) -> str:
+    return format_html('<a class="link" href="{}">{}</a>', url, words)
 
 
 def members_of(request: MemberRequest) -> models.QuerySet[User]:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -17,6 +18,11 @@ def page(request: HttpRequest, template: str, context: dict[str, Any], *, status
     return render(request, template, admin.site.each_context(request) | context, status=status)
 
 
+def public_url(path: str) -> str:
+    """The address of a page, for a link that leaves the browser."""
+    return settings.CONNECT_URL + path
+
+
 @contextmanager
 def reporting(request: HttpRequest, done: str = "") -> Iterator[None]:
     """Tells the user that the change was made, or why it was refused."""
@@ -27,6 +33,19 @@ def reporting(request: HttpRequest, done: str = "") -> Iterator[None]:
     else:
         if done:
             messages.success(request, done)
+
+
+@contextmanager
+def refusals_in(form: forms.BaseForm) -> Iterator[None]:
+    """Shows a refusal on the form, which keeps what was typed."""
+    try:
+        yield
+    except Refused as refusal:
+        form.add_error(None, str(refusal))
+
+
+def client_of(request: HttpRequest) -> str:
+    return request.META.get("REMOTE_ADDR", "")
 
 
 class Form(forms.Form):

@@ -1,0 +1,1 @@
+"""Mail to members: notices of what needs them, invitations and password links."""

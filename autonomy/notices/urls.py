@@ -1,0 +1,5 @@
+from django.urls import path
+
+from autonomy.notices import views
+
+urlpatterns = [path("", views.account, name="account")]
