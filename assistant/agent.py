@@ -4,16 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from assistant import guidance
 from assistant.assignment import Assignment
 from assistant.deciding import decide
 from assistant.grounding import Grounding, ground
 from assistant.outcomes import Blocked, NoReply, Outcome
-from assistant.triage import Reading, triage
+from assistant.reading import read
+from assistant.triage import Reading
 from assistant.writers import builtin, model
 from assistant.writers.written import Brief, Written
 from autonomy.models import Policy
 from connect_site.ai.chat import Chat, ModelFailed, chat_for
-from mail.terms import Priority, Step
+from mail.terms import Step
 from memory.directives import Directives, directives
 from memory.recall import Recalled, recall
 
@@ -30,7 +32,7 @@ def work(job: Assignment, *, on_step: Callable[[Step], object] = lambda step: No
 
     on_step(Step.REMEMBER)
     memories = recall(thread.mailbox, thread.contact, thread.channel)
-    rules = directives(memories)
+    rules = guidance.tightened(directives(memories), thread.guidance)
     if rules.block:
         return Blocked(reading, rules.block)
 
@@ -40,30 +42,16 @@ def work(job: Assignment, *, on_step: Callable[[Step], object] = lambda step: No
 
     on_step(Step.DECIDE)
     second_opinion = partial(model.second_opinion, chat) if chat and not failure else None
-    return decide(job, reading, grounding, rules, written, policy, failure, second_opinion)
-
-
-def read(job: Assignment, policy: Policy) -> Reading:
-    earlier = [turn.text for turn in job.history]
-    reading = triage(
-        job.subject, job.text, sender_name=job.sender_name, earlier=earlier, topics=policy.topics
-    )
-    if not job.attachments:
-        return reading
-    instructions = (triage("", text).instruction for _, text in job.attachments if text)
-    return replace(
-        reading,
-        instruction=reading.instruction or next(filter(None, instructions), ""),
-        priority=reading.priority if reading.needs_reply else Priority.LOW,  # "Thanks" and a photo is news.
-    )
+    drafted = decide(job, reading, grounding, rules, written, policy, failure, second_opinion)
+    return replace(drafted, memories=tuple(memories))
 
 
 def _draft(chat: Chat | None, brief: Brief) -> tuple[Written, str]:
     """The draft and, if the chat model could not write it, why."""
     try:
-        return (model.write(chat, brief) if chat else builtin.write(brief)), ""
+        return (model.write(chat, brief) if chat else guidance.followed(builtin.write(brief), brief)), ""
     except ModelFailed as failure:
-        return builtin.write(brief), str(failure)
+        return guidance.followed(builtin.write(brief), brief), str(failure)
 
 
 def _brief(
@@ -78,6 +66,8 @@ def _brief(
         role=job.thread.mailbox.role,
         history=job.history,
         memory=tuple(f"{one.row.key}: {one.row.text}" for one in memories if one.row.text),
+        guidance=job.thread.guidance,
+        also=guidance.facts_to_mention(job.thread.workspace, job.thread.guidance),
         tone=rules.tone,
         max_words=rules.max_words,
         language=rules.language,

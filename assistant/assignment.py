@@ -4,13 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from assistant.writers.written import Turn
+from autonomy.gates import Code
+from autonomy.terms import Trigger
 from connect_site.errors import Refused
 from knowledge.readers import text_of
 from mail.models import Attachment, Message, Thread
 from mail.reading import Attached
-from mail.terms import State
+from mail.terms import NEED_A_PERSON, State
+from mail.threads import bare_subject
 
 MOST_HISTORY = 20
+SETTLED_BY_A_REPLY = (Code.CHANNEL_OFF, Code.PAUSED)  # Nothing was wrong with the mail or its draft.
 LARGEST_READ_ATTACHMENT = 1024 * 1024
 
 
@@ -19,31 +23,52 @@ class Assignment:
     thread: Thread  # Need not be saved: a rehearsal's never is.
     subject: str
     text: str
+    parts: tuple[str, ...] = ()  # The several messages that `text` joins, when there are several.
     sender_name: str = ""
     forwarded_by: str = ""
     history: tuple[Turn, ...] = ()
     attachments: tuple[tuple[str, str | None], ...] = ()  # Name and text; None if it could not be read.
     call_notes: tuple[str, ...] = ()
+    unsettled: Message | None = None  # An earlier one that still needs a person.
+    trigger: Trigger | None = None  # What escalated it.
 
 
 def assignment_for(thread: Thread, messages: Sequence[Message]) -> Assignment:
-    """Several quick messages are read as one."""
+    """Several quick messages get one reply."""
+    parts = tuple(_said(thread, message) for message in messages)
+    unsettled = thread.messages.filter(ours=False, state__in=NEED_A_PERSON).exclude(
+        code__in=SETTLED_BY_A_REPLY
+    )
+    escalated = thread.drafts.filter(messages__in=unsettled).exclude(trigger="").first()
     earlier = thread.messages.exclude(pk__in=[message.pk for message in messages])
-    earlier = earlier.exclude(ours=True, state=State.FAILED).order_by("-received_at")[:MOST_HISTORY]
+    earlier = (
+        earlier.exclude(ours=True, state=State.FAILED)
+        .exclude(aside=True)
+        .order_by("-received_at")[:MOST_HISTORY]
+    )
     return Assignment(
         thread=thread,
         subject=messages[0].subject,
-        text="\n\n".join(message.text for message in messages),
+        text="\n\n".join(parts),
+        parts=parts,
+        unsettled=unsettled.order_by("received_at").first(),
+        trigger=Trigger(escalated.trigger) if escalated else None,
         sender_name=messages[-1].sender_name,
         forwarded_by=next((message.forwarded_by for message in messages if message.forwarded_by), ""),
         history=tuple(Turn(message.ours, message.text) for message in reversed(earlier)),
         attachments=read_attachments(Attachment.objects.filter(message__in=messages)),
-        call_notes=tuple(thread.contact.calls.order_by("-created_at").values_list("notes", flat=True)[:10]),
+        call_notes=thread.contact.recent_call_notes(),
     )
 
 
 def read_attachments(parts: Iterable[Attachment | Attached]) -> tuple[tuple[str, str | None], ...]:
     return tuple((part.name or "unnamed", _text(part)) for part in parts if not part.decoration)
+
+
+def _said(thread: Thread, message: Message) -> str:
+    """A subject that has changed since the thread began may be all that the customer says."""
+    subject = bare_subject(message.subject)
+    return message.text if subject.lower() in ("", thread.subject.lower()) else f"{subject}\n\n{message.text}"
 
 
 def _text(part: Attachment | Attached) -> str | None:

@@ -47,7 +47,7 @@ def decide(
         confidence=capped(written.confidence, kind, grounding.match),
         threshold=policy.threshold,
         auto_send=policy.auto_sends(thread.channel),
-        trigger=reading.trigger or (Trigger.DIRECTIVE if rules.escalate else written.trigger),
+        trigger=reading.trigger or job.trigger or (Trigger.DIRECTIVE if rules.escalate else written.trigger),
         trigger_words=reading.trigger_words,
         lead=thread.contact.lead,
         instruction=reading.instruction,
@@ -59,6 +59,7 @@ def decide(
         directives=rules,
         conflicts=tuple(map(str, disagreeing(fact for claim in claims for fact in claim.facts))),
         unread_attachments=tuple(name for name, text in job.attachments if text is None),
+        unsettled=job.unsettled.reason if job.unsettled else "",
         forwarded_by=job.forwarded_by,
         unwritable_language=_unwritable_language(reading, rules, written),
         model_failure=model_failure,
@@ -66,6 +67,7 @@ def decide(
         automation=thread.automation,
         stage=thread.stage,
         agent_on=thread.mailbox.agent_on,
+        guided=bool(thread.guidance),
     )
     gaps = tuple(one.question.query for one in grounding.findings if _is_gap(one, case, reading, written))
     return Drafted(reading, grounding, written.writer, kind, case, judge(case), gaps)

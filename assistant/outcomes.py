@@ -7,6 +7,7 @@ from assistant.triage import Reading
 from autonomy.gates import Case, Hold, Result, first_hold
 from autonomy.terms import TurnKind
 from memory.models import Memory
+from memory.recall import Recalled
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Drafted:
     case: Case
     results: tuple[Result, ...]
     gaps: tuple[str, ...]
+    memories: tuple[Recalled, ...] = ()
 
     @property
     def hold(self) -> Hold | None:

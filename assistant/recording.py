@@ -5,7 +5,7 @@ from dataclasses import asdict
 from django.db import transaction
 
 from assistant.outcomes import Blocked, Drafted, NoReply, Outcome
-from autonomy import outbox
+from autonomy import acknowledgements, outbox
 from autonomy.follow_ups import resolve_if_finished
 from autonomy.gates import Code
 from autonomy.models import Decision, Draft
@@ -24,11 +24,13 @@ def record(lease: Lease, outcome: Outcome) -> None:
     if not thread:
         return
     if isinstance(outcome, NoReply):
-        thanks = lease.rows.filter(state=State.WAITING)
-        thanks.update(state=State.NO_REPLY_NEEDED, code=outcome.code, reason=outcome.reason)
+        thanks = [message.pk for message in lease.messages if message.state == State.WAITING]
+        lease.rows.filter(pk__in=thanks).update(
+            state=State.NO_REPLY_NEEDED, code=outcome.code, reason=outcome.reason
+        )
         Decision.log(thread, Decision.Outcome.NO_REPLY)
-        if lease.rows.filter(state=State.HELD).exists():
-            return  # An earlier question still waits, with its draft.
+        if thread.drafts.filter(status=Draft.Status.HELD).exclude(messages__in=thanks).exists():
+            return  # An earlier question, or a follow-up, still waits with its draft.
 
     Thread.objects.filter(pk=thread.pk).update(priority=outcome.reading.priority)
     _withdraw_held(thread)
@@ -61,6 +63,7 @@ def _record_draft(lease: Lease, thread: Thread, outcome: Drafted) -> None:
         match=outcome.grounding.match,
         confidence=case.confidence,
         trigger=case.trigger or "",
+        memory=[one.as_it_stands() for one in outcome.memories],
         gates=[asdict(result) for result in outcome.results],
         code=hold.code if hold else "",
         reason=hold.reason if hold else "",
@@ -74,6 +77,7 @@ def _record_draft(lease: Lease, thread: Thread, outcome: Drafted) -> None:
         Decision.log(
             draft, Decision.Outcome.ESCALATED if escalated else Decision.Outcome.HELD, code=hold.code
         )
+        acknowledgements.send_once(draft)
     else:
         outbox.put(draft, revision, by=None)
 

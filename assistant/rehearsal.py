@@ -17,9 +17,9 @@ from autonomy.gates import Code
 from autonomy.models import Policy
 from connect_site.workspaces.models import Workspace
 from mail.filters import origin, screen
-from mail.inbound import rules_for
 from mail.models import Contact, Mailbox, Thread
 from mail.reading import Letter, read_letter
+from mail.rules import rules_for
 
 logger = logging.getLogger(__name__)
 

@@ -5,6 +5,7 @@ from django.db import InterfaceError, OperationalError
 from assistant import agent
 from assistant.assignment import assignment_for
 from assistant.outcomes import NoReply, Outcome
+from assistant.reading import read
 from assistant.recording import record, record_failure
 from assistant.triage import triage
 from autonomy import outbox
@@ -41,7 +42,7 @@ def _outcome(lease: Lease) -> Outcome:
     fresh = [message for message in lease.messages if message.state == State.WAITING]
     if len(fresh) < len(lease.messages):
         # A thank-you must not replace the held draft, which somebody may be editing.
-        reading = agent.read(assignment_for(thread, fresh), Policy.of(thread.workspace))
+        reading = read(assignment_for(thread, fresh), Policy.of(thread.workspace))
         if not reading.needs_reply:
             return NoReply(reading)
     waiting = leases.unworked().filter(thread=thread, thread__lease=thread.lease)

@@ -1,11 +1,17 @@
+from django import forms
 from django.contrib import admin
+from django.db.models import Count, Q
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.html import format_html
 
 from autonomy.gates import Code
-from autonomy.models import Decision, FollowUp, Policy
+from autonomy.models import Decision, Draft, FollowUp, Policy, SavedReply
+from autonomy.terms import Trigger
 from connect_site.workspaces.models import Role
 from connect_site.workspaces.owned_admin import LogAdmin, OwnedAdmin, SettingsAdmin
+from connect_site.workspaces.scoping import MemberRequest
 
 
 @admin.display(description="Thread")
@@ -16,6 +22,21 @@ def thread_link(row: Decision | FollowUp) -> str:
 @admin.register(Policy)
 class PolicyAdmin(SettingsAdmin):
     about = "A draft leaves by itself only when every gate passes. Nothing waives an unsupported sentence."
+    fieldsets = [
+        (None, {"fields": ["auto_send_email", "threshold", "automatic_line"]}),
+        ("Escalation", {"fields": ["sensitive_topics", "escalations_reviewed"]}),
+        ("While a draft is held", {"fields": ["acknowledge", "acknowledgement"]}),
+    ]
+    readonly_fields = ["escalations_reviewed"]
+
+    @admin.display(description="What staff made of escalations")
+    def escalations_reviewed(self, policy: Policy) -> str:
+        reviewed = (
+            Draft.within(policy.workspace).filter(trigger_was_fair__isnull=False).values_list("trigger")
+        )
+        counts = reviewed.annotate(fair=Count("pk", filter=Q(trigger_was_fair=True)), all=Count("pk"))
+        lines = [f"{Trigger(trigger).label}: {fair} of {all_} fair" for trigger, fair, all_ in counts]
+        return "\n".join(lines) or "None has been marked fair or unfair yet."
 
 
 @admin.register(Decision)
@@ -37,9 +58,30 @@ class DecisionAdmin(LogAdmin):
 @admin.register(FollowUp)
 class FollowUpAdmin(OwnedAdmin):
     role = Role.STAFF
-    about = "Promises made to customers. Whoever sends a promise owns it."
+    about = "Promises made to customers. Add one, or mark it done, in its thread."
     can_add = can_delete = False
-    list_display = ["promise", "owner", "due_at", "done_at", thread_link]
+    list_display = ["promise", "owner", "due", thread_link]
     list_select_related = ["owner"]
-    fields = ["promise", "owner", "due_at", "done_at"]
+    list_filter = [("owner", admin.RelatedOnlyFieldListFilter)]
+    fields = ["promise", "owner", "due_at"]
     ordering = ("-done_at", "due_at")
+
+    @admin.display(ordering="due_at")
+    def due(self, follow_up: FollowUp) -> str:
+        when = date_format(timezone.localtime(follow_up.due_at), "DATETIME_FORMAT")
+        if follow_up.overdue:
+            return format_html('<span class="badge bad">Overdue</span> {}', when)
+        return "Done" if follow_up.done_at else when
+
+    def perform(self, request: MemberRequest, form: forms.ModelForm) -> FollowUp:
+        form.instance.offered &= "due_at" not in form.changed_data  # Put off, it will fall due again.
+        return form.save()
+
+
+@admin.register(SavedReply)
+class SavedReplyAdmin(OwnedAdmin):
+    role = Role.STAFF
+    about = "Text that staff can insert into a reply. Connect never sends it by itself."
+    list_display = ["title", "text"]
+    search_fields = ["title", "text"]
+    ordering = ("title",)

@@ -1,33 +1,75 @@
 """What people do to drafts. Pages, admin actions and commands all come through here."""
 
+import mimetypes
+from collections.abc import Iterable, Sequence
+
+from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet, Sum
+from django.db.models.functions import Length
 
 from autonomy import follow_ups, outbox
 from autonomy.claims import Claim, claims_in
 from autonomy.gates import Code
-from autonomy.models import Decision, Draft, Revision
+from autonomy.models import Decision, Draft, DraftFile, Revision
+from autonomy.recheck import why_not_send
 from autonomy.revisions import add_revision
+from autonomy.terms import Verdict
 from connect_site.errors import Refused
+from connect_site.language.sentences import split_sentences
 from connect_site.workspaces.models import User
 from knowledge.models import Fact
+from knowledge.nearest import nearest
 from mail import leases, threads
-from mail.contacting import why_not_contact
-from mail.models import Message, Thread
-from mail.terms import NEED_A_PERSON, Automation, State
+from mail.models import Attachment, Message, Thread
+from mail.terms import NEED_A_PERSON, Automation, Stage, State, Step
 
 LONGEST_DRAFT = 20_000
+MOST_FILE_BYTES = 18 * 2**20  # 25 MB once encoded, which is what most mail servers take.
+MOST_SEARCHED_SENTENCES = 20
 
 
-def edit(draft: Draft, text: str, *, by: User) -> Revision:
+def edit(draft: Draft, text: str, *, by: User, cc: Sequence[str] | None = None) -> Revision:
     """Saves a person's text and traces it again. What tracing finds warns them and does not stop them."""
     text = text.replace("\r\n", "\n").replace("\0", "").strip()
     if len(text) > LONGEST_DRAFT:
         raise Refused(f"A reply can have {LONGEST_DRAFT:,} characters, and this one has {len(text):,}.")
-    claims = _traced(draft, text) if text != draft.latest().text else None  # Slow, so before the lock.
+    latest = draft.latest()
+    claims = _traced(draft, text) if text != latest.text else None  # Slow, so before the lock.
     with transaction.atomic():
-        _lock_held(draft)
-        return draft.latest() if claims is None else add_revision(draft, text, claims, by=by)
+        thread = _lock_held(draft)
+        if cc is not None:
+            draft.cc = list(cc)
+            draft.save(update_fields=["cc"])
+        if claims is None:
+            return latest
+        Thread.objects.filter(pk=thread.pk).update(automation=Automation.TAKEN_OVER)
+        return add_revision(draft, text, claims, by=by)
+
+
+@transaction.atomic
+def attach(draft: Draft, files: Sequence[UploadedFile]) -> None:
+    _lock_held(draft)
+    size = draft.files.aggregate(size=Sum(Length("content"), default=0))["size"]
+    if size + sum(file.size or 0 for file in files) > MOST_FILE_BYTES:
+        raise Refused(
+            f"A reply can carry {MOST_FILE_BYTES // 2**20} MB of files. Send a link to larger ones."
+        )
+    for file in files:
+        name = file.name or "attachment"
+        DraftFile.objects.create(
+            workspace_id=draft.workspace_id,
+            draft=draft,
+            name=name,
+            content_type=mimetypes.guess_type(name)[0] or "application/octet-stream",
+            content=file.read(),
+        )
+
+
+@transaction.atomic
+def detach(file: DraftFile) -> None:
+    _lock_held(file.draft)
+    file.delete()
 
 
 @transaction.atomic
@@ -37,17 +79,22 @@ def release(draft: Draft, *, by: User, revision: Revision | None = None) -> None
     revision = revision or draft.latest()
     if not revision.text:
         raise Refused("The reply is empty.")
-    address = thread.contact.address
-    if why := why_not_contact(
-        thread.workspace, [address], asked=[address] if draft.messages.exists() else []
-    ):
+    if why := why_not_send(draft, automatic=False):
         raise Refused(f"{why}, so nothing was sent.")
     if leases.unworked().filter(thread=thread).exists():
         raise Refused("Connect is working on a newer message in this thread. Read that before you reply.")
-    if revision.by:
-        Thread.objects.filter(pk=thread.pk).update(automation=Automation.TAKEN_OVER)
-    follow_ups.own_promises(revision, by=by)
+    Thread.objects.filter(pk=thread.pk).update(snoozed_until=None)
     outbox.put(draft, revision, by=by)
+
+
+@transaction.atomic
+def review_trigger(draft: Draft, *, fair: bool, by: User) -> None:
+    if not draft.trigger:
+        raise Refused("This draft was not escalated.")
+    Draft.objects.filter(pk=draft.pk).update(trigger_was_fair=fair)
+    Decision.log(
+        draft, Decision.Outcome.REVIEWED, code=f"{draft.trigger}_{'fair' if fair else 'unfair'}", by=by
+    )
 
 
 @transaction.atomic
@@ -56,16 +103,26 @@ def begin(thread: Thread, *, by: User) -> Draft:
     thread = threads.lock(thread)
     if held := thread.drafts.filter(status=Draft.Status.HELD).first():
         return held
-    if thread.drafts.filter(status=Draft.Status.RELEASED).exists():
+    replies = thread.drafts.filter(purpose__in=[Draft.Purpose.REPLY, Draft.Purpose.FOLLOW_UP])
+    if replies.filter(status=Draft.Status.RELEASED).exists():
         raise Refused("A reply is on its way out. Write the next one once it has left.")
     unanswered = list(_unanswered(thread)) or thread.messages.filter(ours=False).order_by("-received_at")[:1]
-    last = thread.drafts.order_by("created_at").last()
-    text = last.latest().text if last and last.status == Draft.Status.FAILED else ""
+    last = replies.order_by("created_at").last()
+    failed = (
+        last if last and thread.state in (State.FAILED, State.UNCERTAIN) and last.outgoing.exists() else None
+    )
     draft = Draft.objects.create(
-        workspace=thread.workspace, thread=thread, code=Code.BY_HAND, reason=f"Being written by {by}"
+        workspace=thread.workspace,
+        thread=thread,
+        cc=failed.cc if failed else [],
+        code=Code.BY_HAND,
+        reason=f"Being written by {by}",
     )
     draft.messages.set(unanswered)
-    add_revision(draft, text, (), by=by)
+    add_revision(draft, failed.latest().text if failed else "", (), by=by)
+    if failed:
+        copy_files(failed.files.all(), to=draft)
+    Thread.objects.filter(pk=thread.pk, stage=Stage.RESOLVED).update(stage=Stage.OPEN)
     _unanswered(thread).filter(state=State.WAITING).update(
         state=State.HELD, code=draft.code, reason=draft.reason, step=""
     )
@@ -76,8 +133,11 @@ def begin(thread: Thread, *, by: User) -> Draft:
 def discard(draft: Draft, *, by: User) -> None:
     thread = _lock_held(draft)
     Draft.objects.filter(pk=draft.pk).update(status=Draft.Status.DISCARDED)
-    draft.messages.filter(state=State.HELD).update(state=State.DISCARDED, reason=f"Discarded by {by}")
+    being_redrafted = Q(state=State.WAITING) & ~Q(step=Step.SEND)
+    unanswered = draft.messages.filter(Q(state=State.HELD) | being_redrafted)
+    unanswered.update(state=State.DISCARDED, reason=f"Discarded by {by}", step="")
     Decision.log(draft, Decision.Outcome.DISCARDED, code=draft.code, by=by)
+    Thread.objects.filter(pk=thread.pk).update(guidance="")
     follow_ups.resolve_if_finished(thread)
 
 
@@ -88,7 +148,8 @@ def dismiss(thread: Thread, *, by: User) -> None:
     if held := thread.drafts.filter(status=Draft.Status.HELD).first():
         discard(held, by=by)
     remaining = thread.messages.filter(ours=False, state__in=NEED_A_PERSON)
-    if remaining.update(state=State.DISCARDED, reason=f"Discarded by {by}"):
+    dismissed = remaining.update(state=State.DISCARDED, reason=f"Discarded by {by}")
+    if dismissed + thread.messages.filter(ours=True).exclude(code="").update(code=""):
         Decision.log(thread, Decision.Outcome.DISCARDED, by=by)
     follow_ups.resolve_if_finished(thread)
 
@@ -108,13 +169,24 @@ def redraft(thread: Thread, *, by: User) -> None:
     leases.wake_for(thread)
 
 
+def copy_files(files: Iterable[DraftFile | Attachment], *, to: Draft) -> None:
+    for file in files:
+        DraftFile.objects.create(
+            workspace_id=to.workspace_id,
+            draft=to,
+            name=file.name,
+            content_type=file.content_type,
+            content=file.content,
+        )
+
+
 def _unanswered(thread: Thread) -> QuerySet[Message]:
     return thread.messages.filter(ours=False, state__in=[State.WAITING, *NEED_A_PERSON])
 
 
 def _lock_held(draft: Draft) -> Thread:
     thread = threads.lock(draft.thread)
-    draft.refresh_from_db(fields=["status"])
+    draft.refresh_from_db(fields=["status", "cc"])
     if draft.status == Draft.Status.WITHDRAWN:
         raise Refused("A newer draft has replaced this one.")
     if draft.status != Draft.Status.HELD:
@@ -126,10 +198,13 @@ def _lock_held(draft: Draft) -> Thread:
 
 
 def _traced(draft: Draft, text: str) -> tuple[Claim, ...]:
+    """Against what the draft has cited so far, and what a search finds for the sentences that are new."""
     cited = Fact.objects.filter(versions__citations__sentence__revision__draft=draft, retired=False)
+    known = set(draft.latest().sentences.filter(verdict=Verdict.SUPPORTED).values_list("text", flat=True))
+    new = [sentence for sentence in split_sentences(text) if sentence not in known][:MOST_SEARCHED_SENTENCES]
     return claims_in(
         text,
-        list(cited.distinct().select_related("source")),
+        list(dict.fromkeys([*cited.distinct().select_related("source"), *nearest(draft.workspace, new)])),
         customer_text="\n".join(draft.messages.values_list("text", flat=True)),
         names=[draft.thread.contact.name, draft.workspace.name],
     )

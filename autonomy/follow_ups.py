@@ -1,10 +1,17 @@
 import re
+from dataclasses import asdict
 from datetime import datetime, timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
-from autonomy.models import FollowUp, Revision
+from autonomy.claims import Claim
+from autonomy.gates import Case, Code, evidence
+from autonomy.models import Decision, Draft, FollowUp, Outgoing, Revision
+from autonomy.terms import Verdict
+from connect_site.errors import Refused
 from connect_site.workspaces.models import User
+from mail import threads
 from mail.models import Thread
 from mail.terms import NEED_A_PERSON, Stage, State
 
@@ -12,19 +19,43 @@ WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", 
 CLOSE_OF_DAY = 17
 
 
-def own_promises(revision: Revision, *, by: User) -> None:
-    """Whoever sends a promise that nobody owns comes to own it."""
-    thread = revision.draft.thread
-    now = timezone.localtime(timezone=thread.workspace.zone)
-    for sentence in revision.sentences.filter(promise=True):
-        if not thread.follow_ups.filter(promise=sentence.text, done_at=None).exists():
-            FollowUp.objects.create(
-                workspace=thread.workspace,
-                thread=thread,
-                promise=sentence.text,
-                owner=by,
-                due_at=due_time(sentence.text, now),
-            )
+@transaction.atomic
+def add(thread: Thread, promise: str, *, owner: User, due_at: datetime | None = None) -> FollowUp:
+    """Gives a promise an owner. Unless told otherwise, it is due when the promise says."""
+    thread = threads.lock(thread)
+    due_at = due_at or due_time(promise, timezone.localtime(timezone=thread.workspace.zone))
+    follow_up = thread.follow_ups.filter(promise=promise, done_at=None).first() or FollowUp.objects.create(
+        workspace=thread.workspace, thread=thread, promise=promise, owner=owner, due_at=due_at
+    )
+    Thread.objects.filter(pk=thread.pk, stage=Stage.RESOLVED).update(stage=Stage.WAITING)
+    if draft := thread.drafts.filter(status=Draft.Status.HELD).first():
+        _lift_promise_hold(draft)
+    return follow_up
+
+
+@transaction.atomic
+def finish(follow_up: FollowUp, *, by: User) -> None:
+    thread = threads.lock(follow_up.thread)
+    if not FollowUp.objects.filter(pk=follow_up.pk, done_at=None).update(done_at=timezone.now()):
+        raise Refused("This follow-up is already done.")
+    follow_up.drafts.filter(status=Draft.Status.HELD).update(status=Draft.Status.WITHDRAWN)
+    Decision.log(thread, Decision.Outcome.CHANGED, code="follow_up_done", by=by)
+    resolve_if_finished(thread)
+
+
+def settle_promises(outgoing: Outgoing) -> None:
+    """A reply that has left closes the follow-up it was written for. Its sender owns what it promises."""
+    FollowUp.objects.filter(drafts=outgoing.draft, done_at=None).update(done_at=timezone.now())
+    if outgoing.by:
+        for promise in unowned_promises(outgoing.revision):
+            add(outgoing.draft.thread, promise, owner=outgoing.by)
+
+
+def unowned_promises(revision: Revision) -> list[str]:
+    owned = revision.draft.thread.follow_ups.filter(done_at=None).values("promise")
+    return list(
+        revision.sentences.filter(promise=True).exclude(text__in=owned).values_list("text", flat=True)
+    )
 
 
 def due_time(promise: str, now: datetime) -> datetime:
@@ -46,7 +77,25 @@ def due_time(promise: str, now: datetime) -> datetime:
 
 def resolve_if_finished(thread: Thread) -> None:
     """Resolves a thread in which no mail waits, unless a follow-up is open. The caller holds its lock."""
-    if thread.messages.filter(ours=False, state__in=[State.WAITING, *NEED_A_PERSON]).exists():
+    if Thread.objects.filter(pk=thread.pk, state__in=[State.WAITING, *NEED_A_PERSON]).exists():
         return
     stage = Stage.WAITING if thread.follow_ups.filter(done_at=None).exists() else Stage.RESOLVED
     Thread.objects.filter(pk=thread.pk).exclude(stage=Stage.SPAM).update(stage=stage)
+
+
+def _lift_promise_hold(draft: Draft) -> None:
+    """No Fact can support a promise, so one that has an owner stops counting as unsupported too."""
+    revision = draft.latest()
+    if not any(hold["code"] == Code.PROMISE for hold in draft.holds) or unowned_promises(revision):
+        return
+    invented = revision.sentences.filter(verdict=Verdict.UNSUPPORTED, promise=False)
+    claims = tuple(Claim(one.text, Verdict.UNSUPPORTED, one.why) for one in invented)
+    still = evidence.unsupported(Case("", 0, 0, auto_send=False, claims=claims))
+    for result in draft.gates:
+        if result["hold"] and result["hold"]["code"] in (Code.PROMISE, Code.UNSUPPORTED):
+            result["hold"] = asdict(still) if still and result["hold"]["code"] == Code.UNSUPPORTED else None
+    ready = {"code": Code.READY, "reason": "The promise has an owner - yours to send"}
+    first = next(iter(draft.holds), ready)
+    why = {"code": first["code"], "reason": first["reason"]}
+    Draft.objects.filter(pk=draft.pk).update(gates=draft.gates, **why)
+    draft.messages.filter(state=State.HELD).update(**why)

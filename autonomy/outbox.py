@@ -2,18 +2,19 @@
 
 import logging
 from datetime import timedelta
-from email.utils import make_msgid
 from uuid import UUID
 
 from django.conf import settings
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from autonomy.follow_ups import resolve_if_finished
-from autonomy.gates import Hold
-from autonomy.models import Decision, Draft, Outgoing, Policy, Revision
+from autonomy.follow_ups import resolve_if_finished, settle_promises
+from autonomy.gates import Code, Hold
+from autonomy.models import Decision, Draft, Outgoing, Revision
+from autonomy.our_mail import our_message
 from autonomy.recheck import recheck
+from connect_site.errors import Refused
 from connect_site.runtime.tasks import queue
 from connect_site.workspaces.models import User
 from mail import leases, smtp, threads
@@ -24,30 +25,60 @@ from mail.terms import NEED_A_PERSON, State, Step
 logger = logging.getLogger(__name__)
 
 SEND = "autonomy.outbox.send_due"
+UNDO_SECONDS = 10
 RETRY_MINUTES = (0.25, 1, 5, 15, 30, 60, 120, 240)
+ASIDES: dict[str, str] = {
+    Draft.Purpose.FORWARD: Decision.Outcome.FORWARDED,
+    Draft.Purpose.ACKNOWLEDGEMENT: Decision.Outcome.ACKNOWLEDGED,
+}
 UNCERTAIN_ADVICE = "It may have arrived, so Connect will not send it again by itself"
 
 
 def put(draft: Draft, revision: Revision, *, by: User | None) -> Outgoing:
-    """Queues a draft to be sent. The caller holds the thread's lock."""
+    """Queues a draft to be sent; a person's after a pause in which to undo it. The caller holds the lock."""
     Draft.objects.filter(pk=draft.pk).update(status=Draft.Status.RELEASED)
     unanswered = draft.messages.filter(state__in=[State.WAITING, State.DISCARDED, *NEED_A_PERSON])
     unanswered.update(state=State.WAITING, step=Step.SEND, code="", reason="")
-    Decision.log(draft, Decision.Outcome.RELEASED, code=draft.code, by=by)
-    queue(SEND)
-    return Outgoing.objects.create(
+    if not draft.aside:
+        Decision.log(draft, Decision.Outcome.RELEASED, code=draft.code, by=by)
+    pause = timedelta(seconds=UNDO_SECONDS if by else 0)
+    outgoing = Outgoing.objects.create(
         workspace_id=draft.workspace_id,
         draft=draft,
         revision=revision,
         answers=draft.messages.order_by("received_at", "created_at").last(),
         by=by,
+        not_before=Now() + pause,
     )
+    queue(SEND, delay=pause)
+    return outgoing
+
+
+@transaction.atomic
+def undo(draft: Draft, *, by: User) -> None:
+    """Takes a reply back out of the outbox, if it has not begun to leave."""
+    threads.lock(draft.thread)
+    outgoing = draft.outgoing.exclude(status=Outgoing.Status.CANCELLED).first()
+    if not outgoing:
+        raise Refused("This reply is not in the outbox any more.")
+    if outgoing.status != Outgoing.Status.QUEUED:
+        raise Refused("Too late: the reply has already gone to the mail server.")
+    _hold(outgoing, Hold(Code(draft.code or Code.READY), draft.reason or f"Taken back by {by}"))
+    Decision.log(draft, Decision.Outcome.UNDONE, by=by)
 
 
 def send_due() -> None:
     """Sends the longest-waiting reply that no other worker has taken."""
     for pk in _due(Outgoing.Status.QUEUED).values_list("pk", flat=True)[:20]:
-        if outgoing := _commit_to_sending(pk):
+        try:
+            outgoing = _commit_to_sending(pk)
+        except (OperationalError, InterfaceError):
+            raise  # The database is away, and the sweep will bring us back.
+        except Exception:
+            logger.exception("Preparing reply %s raised", pk)
+            _give_up(pk)  # Or it would stay at the head of the outbox, in front of everybody's mail.
+            continue
+        if outgoing:
             _transmit(outgoing)
             return
 
@@ -75,13 +106,15 @@ def _commit_to_sending(pk: UUID) -> Outgoing | None:
     outgoing = _due(Outgoing.Status.QUEUED).filter(pk=pk).first()
     if not outgoing:
         return None
-    if outgoing.automatic and leases.unworked().filter(thread=thread).exists():
+    if outgoing.automatic and not outgoing.draft.aside and leases.unworked().filter(thread=thread).exists():
         _withdraw(outgoing)
         return None
     if hold := recheck(outgoing, thread):
         _hold(outgoing, hold)
+        if not outgoing.draft.aside:
+            Decision.log(outgoing.draft, Decision.Outcome.HELD, code=hold.code)
         return None
-    outgoing.mail = _our_message(outgoing, thread)
+    outgoing.mail = our_message(outgoing, thread)
     outgoing.status = Outgoing.Status.SENDING
     outgoing.attempts += 1
     outgoing.not_before = Now() + timedelta(seconds=settings.CONNECT_TASK_TIMEOUT + 10)
@@ -90,13 +123,26 @@ def _commit_to_sending(pk: UUID) -> Outgoing | None:
     return outgoing
 
 
+@transaction.atomic
+def _give_up(pk: UUID) -> None:
+    threads.lock(Thread.objects.get(drafts__outgoing=pk))
+    if outgoing := Outgoing.objects.filter(pk=pk, status=Outgoing.Status.QUEUED).first():
+        _hold(
+            outgoing,
+            Hold(Code.GATE_ERROR, "Connect hit an error while preparing the reply, and sent nothing"),
+        )
+
+
 def _transmit(outgoing: Outgoing) -> None:
     message = outgoing.mail
     assert message
     try:
         if not message.mailbox.connected:
             raise smtp.Deferred(f"The mailbox {message.mailbox} is not connected")
-        mail = compose(message, automatic=outgoing.automatic)
+        try:
+            mail = compose(message, automatic=outgoing.automatic)
+        except Exception as error:
+            raise smtp.Rejected(f"The reply could not be put into a mail: {error}") from error
         refusals = smtp.transmit(message.mailbox, mail, [*message.to, *message.cc])
     except smtp.Deferred as error:
         _retry_later(outgoing, str(error))
@@ -111,29 +157,6 @@ def _transmit(outgoing: Outgoing) -> None:
         _finish(outgoing, Outgoing.Status.SENT, ". ".join(refusals))
 
 
-def _our_message(outgoing: Outgoing, thread: Thread) -> Message:
-    mailbox, answered = thread.mailbox, outgoing.answers
-    automatic_line = Policy.of(thread.workspace).automatic_line if outgoing.automatic else ""
-    parts = (outgoing.revision.text, mailbox.signature.strip(), automatic_line)
-    message_id = make_msgid(domain=mailbox.address.rpartition("@")[2].encode("idna").decode())
-    subject = threads.bare_subject(answered.subject) if answered else thread.subject
-    return Message.objects.create(
-        workspace=thread.workspace,
-        mailbox=mailbox,
-        thread=thread,
-        ours=True,
-        identity=outgoing.pk.hex,
-        message_id=message_id,
-        references=[one for one in (*answered.references, answered.message_id) if one] if answered else [],
-        sender=mailbox.address,
-        sender_name=str(outgoing.by or ""),
-        to=[thread.contact.address],
-        subject=f"Re: {subject or 'Your message'}" if answered else subject,
-        text="\n\n".join(filter(None, parts)),
-        step=Step.SEND,
-    )
-
-
 def _withdraw(outgoing: Outgoing) -> None:
     """The customer has written again, so all of it gets one new draft."""
     _cancel(outgoing, status=Draft.Status.WITHDRAWN)
@@ -142,10 +165,14 @@ def _withdraw(outgoing: Outgoing) -> None:
 
 
 def _hold(outgoing: Outgoing, hold: Hold) -> None:
-    _cancel(outgoing, status=Draft.Status.HELD, code=hold.code, reason=hold.reason)
-    waiting = outgoing.draft.messages.filter(step=Step.SEND)
-    waiting.update(state=State.HELD, step="", code=hold.code, reason=hold.reason)
-    Decision.log(outgoing.draft, Decision.Outcome.HELD, code=hold.code)
+    draft = outgoing.draft
+    # A forward or a note has no place in the inbox, and a thread has room for one held draft.
+    set_aside = draft.aside or draft.thread.drafts.filter(status=Draft.Status.HELD).exists()
+    status = Draft.Status.WITHDRAWN if set_aside else Draft.Status.HELD
+    _cancel(outgoing, status=status, code=hold.code, reason=hold.reason)
+    draft.messages.filter(step=Step.SEND).update(
+        state=State.HELD, step="", code=hold.code, reason=hold.reason
+    )
 
 
 def _cancel(outgoing: Outgoing, **draft_fields: str) -> None:
@@ -179,14 +206,21 @@ def _finish(outgoing: Outgoing, status: Outgoing.Status, reason: str) -> None:
     answered = State.ANSWERED_AUTOMATICALLY if outgoing.automatic else State.ANSWERED_BY_PERSON
     Draft.objects.filter(pk=draft.pk).update(status=Draft.Status.SENT if sent else Draft.Status.FAILED)
     # A bounce can beat us to it, and then has the last word: it clears the step.
-    draft.messages.filter(step=Step.SEND).update(
-        state=answered if sent else State(status), code="" if sent else status, reason=reason, step=""
+    code = "" if sent else status
+    theirs = draft.messages.filter(step=Step.SEND).update(
+        state=answered if sent else State(status), code=code, reason=reason, step=""
     )
+    # With no customer's mail to carry a failure into the inbox, our own does, by having a code.
     thread.messages.filter(outgoing=outgoing, step=Step.SEND).update(
-        state=State(status), reason=reason, step=""
+        state=State(status), code="" if theirs or outgoing.automatic else code, reason=reason, step=""
     )
-    Decision.log(draft, Decision.Outcome(status), by=outgoing.by)
-    if sent:
+    outcome = ASIDES.get(draft.purpose, status) if sent else status
+    Decision.log(draft, outcome, by=outgoing.by)
+    if not draft.aside and status != Outgoing.Status.FAILED:
+        settle_promises(outgoing)
+        Thread.objects.filter(pk=thread.pk).update(guidance="")
+    if not draft.aside and sent:
+        thread.messages.filter(ours=True, aside=False).exclude(code="").update(code="")  # Now made good.
         resolve_if_finished(thread)
     leases.wake_for(thread)
 

@@ -7,12 +7,13 @@ from django.db.models import F, Min
 from django.utils import timezone
 
 from autonomy.gates import Case, Code, Hold, rules
-from autonomy.models import Citation, Outgoing, Policy
+from autonomy.models import Citation, Draft, Outgoing, Policy
 from autonomy.terms import TurnKind
 from knowledge.conflicts import disagreeing
 from knowledge.models import Fact
 from mail.contacting import why_not_contact
-from mail.models import Thread
+from mail.models import Message, Thread
+from mail.terms import State
 
 logger = logging.getLogger(__name__)
 
@@ -23,26 +24,40 @@ MOST_AUTOMATIC_MAILS = 5  # To one address in 24 hours, whatever the thread.
 def recheck(outgoing: Outgoing, thread: Thread) -> Hold | None:
     """The caller holds the locks on the contact and the thread."""
     try:
-        holds = (check(outgoing, thread) for check in (AUTOMATIC if outgoing.automatic else BY_PERSON))
+        checks = BY_PERSON if outgoing.by else ACKNOWLEDGEMENT if outgoing.draft.aside else AUTOMATIC
+        holds = (check(outgoing, thread) for check in checks)
         return next(filter(None, holds), None)
     except Exception:
         logger.exception("A check before sending raised")
         return Hold(Code.GATE_ERROR, "A check just before sending failed with an error, so the draft is held")
 
 
+def why_not_send(draft: Draft, *, automatic: bool) -> str:
+    answering = not automatic and draft.messages.exists()
+    asked = [draft.thread.contact.address] if answering else []
+    return why_not_contact(draft.workspace, draft.recipients, asked=asked, automatic=automatic)
+
+
 def no_contact(outgoing: Outgoing, thread: Thread) -> Hold | None:
-    address = thread.contact.address
-    asked = [address] if outgoing.answers_id and not outgoing.automatic else []
-    why = why_not_contact(thread.workspace, [address], asked=asked, automatic=outgoing.automatic)
+    why = why_not_send(outgoing.draft, automatic=outgoing.automatic)
     return Hold(Code.NO_CONTACT, why) if why else None
 
 
 def person_replied(outgoing: Outgoing, thread: Thread) -> Hold | None:
     since = outgoing.draft.messages.aggregate(first=Min("created_at"))["first"]
-    if thread.messages.filter(ours=True, created_at__gte=since).exclude(
+    if thread.messages.filter(ours=True, aside=False, created_at__gte=since).exclude(
         outgoing__by=None, outgoing__isnull=False
     ):
         return Hold(Code.PERSON_REPLIED, "A person has replied since this mail arrived")
+    return None
+
+
+def answered_before(outgoing: Outgoing, thread: Thread) -> Hold | None:
+    """A gateway that adds a footer makes a second copy of one mail, with the same Message-ID."""
+    ids = outgoing.draft.messages.exclude(message_id="").values("message_id")
+    copies = Message.objects.filter(thread__contact=thread.contact, message_id__in=ids, reply__isnull=False)
+    if copies.exists():
+        return Hold(Code.ANSWERED_BEFORE, "A mail with the same Message-ID has already been answered")
     return None
 
 
@@ -60,7 +75,8 @@ def fact_changed(outgoing: Outgoing, thread: Thread) -> Hold | None:
 
 
 def too_old(outgoing: Outgoing, thread: Thread) -> Hold | None:
-    if outgoing.draft.messages.filter(received_at__lt=timezone.now() - OLDEST_MESSAGE).exists():
+    about = thread.messages.filter(state=State.HELD) if outgoing.draft.aside else outgoing.draft.messages
+    if about.filter(received_at__lt=timezone.now() - OLDEST_MESSAGE).exists():
         return Hold(Code.TOO_OLD, f"The message is more than {OLDEST_MESSAGE.days} days old")
     return None
 
@@ -79,14 +95,25 @@ def too_many(outgoing: Outgoing, thread: Thread) -> Hold | None:
 
 
 def thanks_loop(outgoing: Outgoing, thread: Thread) -> Hold | None:
-    if outgoing.draft.kind == TurnKind.ACTION and thread.messages.filter(ours=True).exists():
+    if outgoing.draft.kind == TurnKind.ACTION and thread.messages.filter(ours=True, aside=False).exists():
         return Hold(Code.THANKS_LOOP, "This would only thank the customer for answering our reply")
     return None
 
 
 def switched_off(outgoing: Outgoing, thread: Thread) -> Hold | None:
     """Gates 2, 4 and 5 again, since a person may have stepped in while the agent drafted."""
-    case = Case(
+    case = _standing(thread)
+    return rules.existing_customer(case) or rules.channel_off(case) or rules.paused(case)
+
+
+def no_longer_held(outgoing: Outgoing, thread: Thread) -> Hold | None:
+    if thread.state != State.HELD:
+        return Hold(Code.PERSON_REPLIED, "A person has already dealt with this mail")
+    return rules.paused(_standing(thread))
+
+
+def _standing(thread: Thread) -> Case:
+    return Case(
         text="",
         confidence=0,
         threshold=0,
@@ -96,8 +123,17 @@ def switched_off(outgoing: Outgoing, thread: Thread) -> Hold | None:
         stage=thread.stage,
         agent_on=thread.mailbox.agent_on,
     )
-    return rules.existing_customer(case) or rules.channel_off(case) or rules.paused(case)
 
 
+ACKNOWLEDGEMENT = (no_contact, no_longer_held, too_old, too_many)
 BY_PERSON = (no_contact,)
-AUTOMATIC = (no_contact, person_replied, fact_changed, too_old, too_many, thanks_loop, switched_off)
+AUTOMATIC = (
+    no_contact,
+    person_replied,
+    answered_before,
+    fact_changed,
+    too_old,
+    too_many,
+    thanks_loop,
+    switched_off,
+)

@@ -1,6 +1,7 @@
 """Settings come from the environment; docs/running.md lists the variables."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,16 @@ def _number(variable: str, default: int, *, most: int) -> int:
     return int(value)
 
 
+def _url() -> str:
+    """Where links in mail point. A request's Host header is the sender's to choose, so it never decides."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(CONNECT_HOST, CONNECT_HOST)
+    listening = f"http://{f'[{host}]' if ':' in host else host}:{CONNECT_PORT}"
+    url = (os.environ.get("CONNECT_URL") or listening).rstrip("/").lower()
+    if not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d+)?", url):
+        raise SetupError(f"CONNECT_URL must look like https://connect.example.com, not {url!r}.")
+    return url
+
+
 def _database() -> dict[str, Any]:
     if postgres.is_embedded():
         return postgres.connection_settings()
@@ -31,18 +42,22 @@ def _database() -> dict[str, Any]:
 
 CONNECT_HOST = os.environ.get("CONNECT_HOST") or "127.0.0.1"
 CONNECT_PORT = _number("CONNECT_PORT", 8000, most=65535)
+CONNECT_URL = _url()
 CONNECT_LLM_URL = os.environ.get("CONNECT_LLM_URL", "")
 CONNECT_LLM_MODEL = os.environ.get("CONNECT_LLM_MODEL", "")
 CONNECT_LLM_KEY = os.environ.get("CONNECT_LLM_KEY", "")
 # A draft makes three calls at most (write, repair, second opinion), which must fit in a task's time-out.
 CONNECT_LLM_TIMEOUT = _number("CONNECT_LLM_TIMEOUT", 60, most=3600)
 CONNECT_TASK_TIMEOUT = 3 * CONNECT_LLM_TIMEOUT + 120
-CONNECT_SWEEPS = ["mail.leases.sweep", "autonomy.outbox.sweep", "assistant.rehearsal.sweep"]
+CONNECT_SWEEPS = ["mail.leases.sweep", "autonomy.outbox.sweep", "autonomy.reminders.sweep", "autonomy.handling.sweep", "assistant.rehearsal.sweep", "assistant.dashboard.tallies.sweep"]
+CONNECT_SWEEPS.append("autonomy.notices.finding.sweep")
 CONNECT_WARM_UP = "assistant.tasks.warm_up"
 
 SECRET_KEY = home.secret("signing-key")
 CONNECT_ENCRYPTION_KEY = home.secret("encryption-key")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("CONNECT_ALLOWED_HOSTS", "").split(",")]
+ALLOWED_HOSTS.append(re.sub(r"^https?://|:\d+$", "", CONNECT_URL))
+CSRF_TRUSTED_ORIGINS = [CONNECT_URL]
 
 DATABASES = {"default": {**_database(), "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -114,6 +129,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "/"
+LOGOUT_REDIRECT_URL = LOGIN_URL
+PASSWORD_RESET_TIMEOUT = 2 * 3600
 
 TIME_ZONE = "UTC"
 USE_I18N = False
@@ -141,14 +158,8 @@ UNFOLD = {
     "SITE_SYMBOL": "forum",
     "SITE_URL": None,
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/connect/icon.svg"}],
-    "STYLES": ["/static/connect/connect.css"],
-    "SIDEBAR": {"show_search": False, "navigation": "connect_site.navigation.sidebar"},
-    "ACCOUNT": {
-        "navigation": [
-            {"title": "Workspaces", "link": "/workspaces/"},
-            {"title": "Change password", "link": "/admin/password_change/"},
-        ]
-    },
+    "STYLES": ["/static/connect/connect.css", "/static/connect/admin.css"],
+    "SIDEBAR": {"show_search": False, "navigation": "assistant.onboarding.sidebar.with_checklist"},
     "SHOW_HISTORY": False,
     "COLORS": {
         "primary": {

@@ -1,5 +1,6 @@
 """Turns one of our messages into the mail that leaves."""
 
+import re
 from email import policy
 from email.headerregistry import Address
 from email.message import EmailMessage
@@ -8,6 +9,7 @@ from email.utils import format_datetime
 from mail.models import Message
 
 MOST_REFERENCES = 20  # The first and the latest; some servers refuse a very long header.
+_LEAF_TYPE = re.compile(r"(?!multipart|message)[a-z]+/[a-z0-9.+-]+")
 
 
 class _Policy(policy.EmailPolicy):
@@ -35,6 +37,12 @@ def compose(message: Message, *, automatic: bool) -> EmailMessage:
         mail["Auto-Submitted"] = "auto-replied"  # RFC 3834: other robots must not answer it.
         mail["X-Auto-Response-Suppress"] = "OOF, AutoReply"
     mail.set_content(message.text)
+    for file in message.attachments.order_by("created_at"):
+        kind = file.content_type if _LEAF_TYPE.fullmatch(file.content_type) else "application/octet-stream"
+        maintype, subtype = kind.split("/")
+        mail.add_attachment(
+            bytes(file.content), maintype, subtype, filename=one_line(file.name) or "attachment"
+        )
     return mail
 
 

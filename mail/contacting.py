@@ -6,9 +6,10 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
 from connect_site.workspaces.models import Workspace
-from mail.filters.senders import is_no_reply
+from mail.filters.relays import why_no_customer
 from mail.models import Restriction
 from mail.reading import Address
+from mail.rules import rules_for
 
 BECAUSE = {
     Restriction.Kind.DO_NOT_CONTACT.value: "is on the do-not-contact list",
@@ -31,8 +32,8 @@ def why_not_contact(
             return (
                 f"“{address}” is not an address that mail can go to" if address else "The mail has no sender"
             )
-        if automatic and is_no_reply(Address(address)):
-            return f"Nobody reads mail to {address}"
+        if automatic and (why := why_no_customer(Address(address), rules_for(workspace))):
+            return why
     for entry in Restriction.within(workspace).filter(address__in=[address.lower() for address in addresses]):
         if not (entry.kind == Restriction.Kind.UNSUBSCRIBED and entry.address in asked):
             return f"{entry.address} {BECAUSE[entry.kind]}"

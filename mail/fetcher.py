@@ -19,7 +19,16 @@ logger = logging.getLogger(__name__)
 SHORTEST_PAUSE_SECONDS = 0.5
 LONGEST_PAUSE_SECONDS = 15
 LONGEST_BACKOFF_SECONDS = 300
-SERVER_SETTINGS = ("imap_host", "imap_port", "imap_security", "username", "password", "folder", "connected")
+SERVER_SETTINGS = (
+    "address",
+    "imap_host",
+    "imap_port",
+    "imap_security",
+    "username",
+    "password",
+    "folder",
+    "connected",
+)
 
 
 def run(stop: threading.Event) -> None:

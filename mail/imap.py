@@ -99,7 +99,7 @@ def _starting_point(mailbox: Mailbox, client: IMAPClient) -> int:
 
     After a change of UIDVALIDITY this reads mail again, and its identity keeps it from being worked twice.
     """
-    since = mailbox.created_at.replace(microsecond=0)
+    since = mailbox.reads_from.replace(microsecond=0)
     newest = max(client.search(["UID", "1:*"]), default=0)
     recent = sorted(client.search(["SINCE", since.date() - timedelta(days=1)]))
     for start in range(0, len(recent), BATCH):

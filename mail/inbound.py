@@ -6,14 +6,14 @@ import re
 from dataclasses import replace
 from datetime import datetime
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.utils import timezone
 
-from connect_site.workspaces.models import Workspace
 from mail import bounces, leases, threads
-from mail.filters import Drop, Origin, Rules, mask_codes, origin, screen
-from mail.models import Attachment, Contact, Exclusion, Intake, Mailbox, Message, RawMail, Thread
+from mail.filters import Drop, Origin, mask_codes, origin, screen
+from mail.models import Attachment, Contact, Mailbox, Message, RawMail, Thread
 from mail.reading import Address, Letter, read_letter
+from mail.rules import rules_for
 from mail.terms import Priority, Stage, State
 
 logger = logging.getLogger(__name__)
@@ -39,6 +39,7 @@ def receive(
         uid=uid,
         uid_validity=mailbox.uid_validity,
     )
+    letter = Letter("", Address(""), "", "")
     try:
         letter = read_letter(raw)
         return _take(message, replace(letter, fault=fault) if fault else letter, raw)
@@ -46,8 +47,14 @@ def receive(
         raise  # The database is away, and the mail will be fetched again.
     except Exception:
         logger.exception("A mail for %s could not be stored as read", mailbox)
+        # With its sender and subject, where those can be stored, so that the privacy filter still applies.
+        sender = letter.sender.address[:LONGEST_ADDRESS]
         unread = Letter(
-            hashlib.sha256(raw).hexdigest(), Address(""), "", "", fault="Connect could not read it"
+            hashlib.sha256(raw).hexdigest(),
+            Address(sender if sender.isprintable() else ""),
+            "".join(filter(str.isprintable, letter.subject[:500])),
+            "",
+            fault="Connect could not read it",
         )
         message._state.adding, message.thread = True, None
         return _take(message, unread, raw)
@@ -76,27 +83,11 @@ def admit(message: Message, letter: Letter, raw: bytes) -> None:
     leases.wake_for(message.thread)
 
 
-def rules_for(workspace: Workspace) -> Rules:
-    intake = Intake.of(workspace)
-    exclusions = list(Exclusion.within(workspace))
-
-    def excluded(kind: str) -> frozenset[str]:
-        return frozenset(one.value for one in exclusions if one.kind == kind)
-
-    return Rules(
-        own_addresses=frozenset(Mailbox.within(workspace).values_list("address", flat=True)),
-        relays=frozenset(intake.relays.lower().replace(",", " ").split()),
-        excluded_domains=excluded(Exclusion.Kind.DOMAIN),
-        excluded_addresses=excluded(Exclusion.Kind.ADDRESS),
-        excluded_keywords=excluded(Exclusion.Kind.KEYWORD),
-        banking_preset=intake.banking_preset,
-        security_preset=intake.security_preset,
-    )
-
-
 @transaction.atomic
 def _take(message: Message, letter: Letter, raw: bytes) -> Message:
     message.identity = letter.identity
+    with connection.cursor() as cursor:  # Two of our mailboxes may be fetching the same mail at once.
+        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [int(letter.identity[:15], 16)])
     if known := Message.within(message.workspace).filter(identity=letter.identity).first():
         if known.mailbox == message.mailbox and message.uid:  # Restoring must find it where it is now.
             Message.objects.filter(pk=known.pk).update(uid=message.uid, uid_validity=message.uid_validity)
@@ -104,7 +95,9 @@ def _take(message: Message, letter: Letter, raw: bytes) -> Message:
     rules = rules_for(message.workspace)
     source = origin(letter, rules)
     thread = threads.find_thread(message.mailbox, source.customer.address, letter)
-    answered = bool(thread and thread.messages.filter(ours=True).exists())
+    answered = bool(
+        thread and thread.messages.filter(ours=True, to__contains=[source.customer.address]).exists()
+    )
     if drop := screen(letter, rules, in_answered_thread=answered):
         _drop(message, letter, source, drop, raw)
     else:
@@ -155,5 +148,6 @@ def _thread_for(message: Message, letter: Letter) -> Thread:
     thread = threads.lock(thread)
     thread.priority = priority if thread.stage == Stage.RESOLVED else min(thread.priority, priority)
     thread.stage = Stage.SPAM if thread.stage == Stage.SPAM else Stage.OPEN
-    thread.save(update_fields=["priority", "stage"])
+    thread.snoozed_until = None
+    thread.save(update_fields=["priority", "stage", "snoozed_until"])
     return thread

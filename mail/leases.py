@@ -7,7 +7,8 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Now
 
 from connect_site.runtime.tasks import queue, queue_is_empty
@@ -63,7 +64,8 @@ def end(lease: Lease) -> Thread | None:
 
 def sweep() -> None:
     """Frees the leases of workers that died, and wakes workers for mail whose task was lost."""
-    for thread in Thread.objects.filter(lease__isnull=False, leased_until__lt=Now()):
+    gone = Q(leased_until__lt=Now()) | ~Q(leased_by__in=RawSQL("SELECT pid FROM pg_stat_activity", []))
+    for thread in Thread.objects.filter(gone, lease__isnull=False):
         with transaction.atomic():
             if threads.lock(thread).lease != thread.lease:
                 continue
@@ -104,7 +106,8 @@ def _lease(pk: uuid.UUID) -> Lease | None:
         return None
     thread.lease = uuid.uuid4()
     thread.leased_until = Now() + timedelta(seconds=settings.CONNECT_TASK_TIMEOUT + 10)
-    thread.save(update_fields=["lease", "leased_until"])
+    thread.leased_by = RawSQL("pg_backend_pid()", [])
+    thread.save(update_fields=["lease", "leased_by", "leased_until"])
     return Lease(thread, tuple(_unanswered(thread)))
 
 

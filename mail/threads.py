@@ -16,7 +16,7 @@ _PREFIXES = re.compile(r"^(?:(?:re|aw|sv|antw|res|fwd?|wg)(?:\[\d+\])?\s?:\s*)+"
 
 def find_thread(mailbox: Mailbox, customer: str, letter: Letter) -> Thread | None:
     """Only the customer's own threads count, so citing a stranger's Message-ID reveals nothing."""
-    theirs = Message.objects.filter(thread__mailbox=mailbox, thread__contact__address=customer)
+    theirs = Message.objects.filter(mailbox=mailbox, thread__contact__address=customer)
     theirs = theirs.select_related("thread").only("thread").order_by("-received_at")
     ids = [one for one in (*letter.references, letter.message_id) if one]
     if related := theirs.filter(Q(message_id__in=ids) | Q(references__overlap=ids)).first():

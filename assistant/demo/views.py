@@ -9,6 +9,7 @@ from typing import Any
 from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.encoding import punycode
 
 from assistant.demo import post_office
 from assistant.demo.business import SUPPORT
@@ -35,6 +36,10 @@ class CustomerForm(Form):
     address = forms.EmailField(initial="robin@post.example")
     subject = forms.CharField(max_length=200, required=False)
     text = forms.CharField(label="Message", max_length=20_000, widget=forms.Textarea)
+
+    def clean_address(self) -> str:
+        user, _, domain = self.cleaned_data["address"].rpartition("@")
+        return f"{user}@{punycode(domain)}"
 
     def as_mail(self) -> bytes:
         typed, mail = self.cleaned_data, EmailMessage(policy.SMTP)

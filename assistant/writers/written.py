@@ -29,6 +29,7 @@ class Brief:
     history: tuple[Turn, ...] = ()
     memory: tuple[str, ...] = ()
     guidance: str = ""
+    also: tuple[Fact, ...] = ()  # Facts that the guidance asks to be mentioned.
     tone: str = ""
     max_words: int | None = None
     language: str = ""  # The language that a directive demands.

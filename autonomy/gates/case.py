@@ -24,6 +24,7 @@ class Code(TextChoices):
     DIRECTIVE = "directive"
     CONFLICT = "conflict", "Facts disagree"
     ATTACHMENT = "attachment", "Unread attachment"
+    EARLIER = "earlier", "Earlier mail needs a person"
     FORWARDED = "forwarded", "Forwarded by a colleague"
     LANGUAGE = "language", "Another language"
     MODEL_FAILED = "model_failed", "Chat model unavailable"
@@ -33,12 +34,16 @@ class Code(TextChoices):
     GATE_ERROR = "gate_error", "A check failed"
     # Found just before sending:
     PERSON_REPLIED = "person_replied", "A person replied"
+    ANSWERED_BEFORE = "answered_before", "Already answered"
     FACT_CHANGED = "fact_changed", "A Fact changed"
     TOO_OLD = "too_old", "Too old"
     TOO_MANY = "too_many", "Too many automatic replies"
     THANKS_LOOP = "thanks_loop", "Thanking a thank-you"
     # A person's own:
     BY_HAND = "by_hand", "Being written"
+    GUIDED = "guided", "Redrafted on guidance"
+    FOLLOW_UP = "follow_up", "A follow-up is due"
+    READY = "ready", "Ready to send"
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,7 @@ class Case:
     directives: Directives = field(default_factory=Directives)
     conflicts: tuple[str, ...] = ()
     unread_attachments: tuple[str, ...] = ()
+    unsettled: str = ""
     forwarded_by: str = ""
     unwritable_language: str = ""
     model_failure: str = ""
@@ -74,3 +80,4 @@ class Case:
     automation: str = Automation.ON
     stage: str = Stage.OPEN
     agent_on: bool = True
+    guided: bool = False

@@ -65,6 +65,13 @@ def attachment(case: Case) -> Hold | None:
     return _quoting(Code.ATTACHMENT, "An attachment could not be read", ", ".join(case.unread_attachments))
 
 
+def earlier_mail(case: Case) -> Hold | None:
+    """Or a later, easier question would carry it out of the inbox as answered."""
+    if case.unsettled:
+        return Hold(Code.EARLIER, "An earlier mail in this thread still needs a person", case.unsettled)
+    return None
+
+
 def forwarded(case: Case) -> Hold | None:
     if case.forwarded_by:
         return Hold(

@@ -38,6 +38,7 @@ GATES = (
     Gate("3a", "Directives", evidence.directive),
     Gate("3a", "Facts agree", evidence.conflict),
     Gate("3a", "Attachments", evidence.attachment),
+    Gate("3a", "Earlier mail", evidence.earlier_mail),
     Gate("3a", "Came from the customer", evidence.forwarded),
     Gate("3a", "Language", evidence.language),
     Gate("3a", "Writer", evidence.model_failed),

@@ -49,4 +49,6 @@ def paused(case: Case) -> Hold | None:
         return Hold(Code.PAUSED, "Paused - agent off")
     if case.stage in TERMINAL_STAGES:
         return Hold(Code.PAUSED, "Paused - stage")
+    if case.guided:  # Whoever gave it is waiting to see the result.
+        return Hold(Code.GUIDED, "Redrafted on guidance - yours to send")
     return None

@@ -1,16 +1,22 @@
 from django.urls import path
 
-from autonomy.inbox import actions, views
+from autonomy.inbox import actions, downloads, live, views
+from autonomy.inbox.forms import ACTIONS
 
 urlpatterns = [
     path("", views.inbox, name="inbox"),
+    path("live/", live.refresh, name="inbox-live"),
+    path("bulk/", actions.bulk, name="inbox-bulk"),
+    path("new/", views.new_mail, name="new-mail"),
     path("<uuid:pk>/", views.thread, name="thread"),
-    *(
-        path(f"<uuid:pk>/{action}/", actions.act, {"action": action}, name=f"thread-{action}")
-        for action in ("write", "redraft", "dismiss")
-    ),
-    path("drafts/<uuid:pk>/", actions.submit, name="draft"),
+    path("<uuid:pk>/live/", live.refresh, name="thread-live"),
+    *(path(f"<uuid:pk>/{name}/", actions.act, {"name": name}, name=f"thread-{name}") for name in ACTIONS),
+    path("drafts/<uuid:pk>/save/", actions.save, name="draft-save"),
+    path("drafts/<uuid:pk>/files/", actions.files, name="draft-files"),
+    path("drafts/<uuid:pk>/send/", actions.send, name="draft-send"),
+    path("drafts/<uuid:pk>/undo/", actions.undo, name="draft-undo"),
+    path("drafts/<uuid:pk>/discard/", actions.discard, name="draft-discard"),
     path("messages/<uuid:pk>/restore/", actions.restore, name="restore"),
-    path("messages/<uuid:pk>/original/", views.original, name="original"),
-    path("attachments/<uuid:pk>/", views.attachment, name="attachment"),
+    path("messages/<uuid:pk>/original/", downloads.original, name="original"),
+    path("attachments/<uuid:pk>/", downloads.attachment, name="attachment"),
 ]

@@ -5,79 +5,145 @@ from uuid import UUID
 
 from django.db.models import Prefetch
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
+from django.shortcuts import redirect
 
-from autonomy.inbox.lists import FILTERED, VIEWS, view_named
-from autonomy.models import Draft
+from autonomy import outreach
+from autonomy.follow_ups import unowned_promises
+from autonomy.inbox import fixes, live
+from autonomy.inbox.forms import Action, buttons, panels
+from autonomy.inbox.forms.mails import NewMail
+from autonomy.models import Draft, Revision, SavedReply
+from connect_site.errors import Refused
 from connect_site.workspaces.pages import page
 from connect_site.workspaces.scoping import MemberRequest, members_only, owned_or_404
+from mail import leases
 from mail.allowance import allowance_is_spent
-from mail.models import Attachment, Mailbox, RawMail, Thread
-from mail.terms import NEED_A_PERSON
+from mail.models import Attachment, Mailbox, Message, Thread
+from mail.terms import NEED_A_PERSON, State
 from memory.recall import recall
 
-PAGE_SIZE = 50
+EARLIER_THREADS = 6
 
 
 @members_only
 def inbox(request: MemberRequest) -> HttpResponse:
-    return page(request, "inbox/inbox.html", _list(request))
+    return page(request, "inbox/inbox.html", _around(request))
 
 
 @members_only
 def thread(request: MemberRequest, pk: UUID) -> HttpResponse:
-    return thread_page(request, owned_or_404(request, Thread, pk))
+    found = owned_or_404(request, Thread, pk)
+    return redirect(found.merged_into) if found.merged_into else thread_page(request, found)
 
 
-def thread_page(request: MemberRequest, thread: Thread, *, typed: str | None = None) -> HttpResponse:
-    """`typed` is text that could not be saved or sent, and is shown again so that it is not lost."""
+@members_only
+def new_mail(request: MemberRequest) -> HttpResponse:
+    form = NewMail(request)
+    try:
+        if form.is_valid():
+            return redirect(f"{outreach.start(**form.cleaned_data, by=request.user).get_absolute_url()}#text")
+    except Refused as refusal:
+        form.add_error("address", str(refusal))
+    connected = Mailbox.within(request.workspace).filter(connected=True).exists()
+    return page(request, "inbox/new.html", {"title": "New mail", "form": form, "connected": connected})
+
+
+def thread_page(
+    request: MemberRequest,
+    thread: Thread,
+    *,
+    typed: dict[str, Any] | None = None,
+    failed: Action | None = None,
+) -> HttpResponse:
+    """`typed` is a reply, and `failed` a form, that was refused. They are shown again, so nothing is lost."""
+    context = _around(request) | {"stamp": live.stamp(request, thread)}  # Before what it vouches for is read.
+    thread = Thread.objects.select_related("contact", "mailbox", "workspace").get(pk=thread.pk)
     draft = thread.drafts.filter(status=Draft.Status.HELD).first()
     files = Prefetch("attachments", Attachment.objects.filter(decoration=False).defer("content"))
-    mails = thread.messages.select_related("outgoing__revision").prefetch_related(files)
-    context = {
+    mails = list(thread.messages.select_related("outgoing__revision").prefetch_related(files).defer("words"))
+    earlier = list(
+        thread.contact.threads.filter(merged_into=None)
+        .exclude(pk=thread.pk)
+        .order_by("-since")[:EARLIER_THREADS]
+    )
+    leaving = thread.drafts.filter(status=Draft.Status.RELEASED, outgoing__status="queued")
+    unanswered = any(mail.state in NEED_A_PERSON and not mail.ours and not mail.reply_id for mail in mails)
+    context |= {
         "thread": thread,
-        "mails": mails.order_by("received_at", "created_at"),
-        "draft": draft,
-        "revision": draft.latest() if draft else None,
+        "timeline": sorted([*mails, *thread.notes.select_related("by")], key=lambda one: one.created_at),
+        "others": live.others_on(request, thread),
+        "drafting": leases.unworked().filter(thread=thread).exists(),
+        "leaving": [(one, one.latest()) for one in leaving],
         "typed": typed,
+        "can_redraft": unanswered,
         "needs_a_person": thread.state in NEED_A_PERSON,
-        "memories": recall(thread.mailbox, thread.contact, thread.channel),
+        "blocked": thread.state == State.BLOCKED,
+        "panels": _panels(request, thread, draft, failed, guide=unanswered, merge=bool(earlier)),
+        "opened": failed.name if failed else "",
+        "details": [form(request, thread) for form in (buttons.Assign, buttons.SetPriority, buttons.SetTags)],
+        "lead": buttons.SetLead(request, thread),
+        "follow_ups": thread.follow_ups.filter(done_at=None).select_related("owner").order_by("due_at"),
         "calls": thread.contact.calls.order_by("-created_at")[:5],
+        "earlier": earlier,
+        "memories": (draft and draft.memory)
+        or [one.as_it_stands() for one in recall(thread.mailbox, thread.contact, thread.channel)],
     }
-    return page(request, "inbox/inbox.html", _list(request) | context)
+    return page(request, "inbox/inbox.html", context | (_draft(request, draft, mails) if draft else {}))
 
 
-@members_only
-def attachment(request: MemberRequest, pk: UUID) -> HttpResponse:
-    file = owned_or_404(request, Attachment, pk)
-    return _download(bytes(file.content), file.name or "attachment")
+def traced(revision: Revision) -> dict[str, Any]:
+    return {"sentences": revision.traced(), "promises": unowned_promises(revision)}
 
 
-@members_only
-def original(request: MemberRequest, pk: UUID) -> HttpResponse:
-    raw = RawMail.within(request.workspace).filter(message=pk).first()
-    return _download(bytes(owned_or_404(request, RawMail, raw and raw.pk).content), "original.eml")
-
-
-def _download(content: bytes, name: str) -> HttpResponse:
-    """Never shown in the page, where a customer's HTML or SVG would run as ours."""
-    disposition = content_disposition_header(True, name) or "attachment"
-    return HttpResponse(content, "application/octet-stream", headers={"Content-Disposition": disposition})
-
-
-def _list(request: MemberRequest) -> dict[str, Any]:
-    view = view_named(request.GET.get("view"))
-    number = request.GET.get("page", "")
-    start = PAGE_SIZE * (int(number) - 1) if number.isdecimal() and len(number) < 7 and int(number) else 0
-    rows = list(view.rows(request.workspace)[start : start + PAGE_SIZE + 1])
-    return {
+def _around(request: MemberRequest) -> dict[str, Any]:
+    return live.lists(request) | {
         "title": "Inbox",
-        "view": view,
-        "views": [(one, one.count(request.workspace)) for one in VIEWS],
-        "filtered": view is FILTERED,
-        "rows": rows[:PAGE_SIZE],
-        "previous_page": start // PAGE_SIZE,
-        "next_page": start // PAGE_SIZE + 2 if len(rows) > PAGE_SIZE else 0,
+        "undoable": live.undoable(request),
         "allowance_spent": allowance_is_spent(request.workspace),
         "failing": Mailbox.within(request.workspace).filter(connected=True).exclude(last_error=""),
     }
+
+
+def _draft(request: MemberRequest, draft: Draft, mails: list[Message]) -> dict[str, Any]:
+    revision = draft.latest()
+    ours = set(Mailbox.within(request.workspace).values_list("address", flat=True))
+    theirs = sorted((mail for mail in mails if not mail.ours), key=lambda mail: mail.received_at)
+    copied = [*theirs[-1].to, *theirs[-1].cc] if theirs else []
+    overtaken = Revision.objects.filter(
+        draft__thread=draft.thread,
+        draft__status=Draft.Status.WITHDRAWN,
+        by__isnull=False,
+        created_at__gt=max(
+            (mail.created_at for mail in mails if mail.ours and not mail.aside),
+            default=draft.thread.created_at,
+        ),
+    )
+    return traced(revision) | {
+        "draft": draft,
+        "revision": revision,
+        "reasons": fixes.reasons(request, draft),
+        "files": draft.files.defer("content"),
+        "copied": ", ".join(address for address in copied if address not in {*ours, *draft.recipients}),
+        "overtaken": overtaken.exclude(text="").order_by("created_at").last(),
+        "saved_replies": SavedReply.within(request.workspace).order_by("title"),
+    }
+
+
+def _panels(
+    request: MemberRequest,
+    thread: Thread,
+    draft: Draft | None,
+    failed: Action | None,
+    *,
+    guide: bool,
+    merge: bool,
+) -> list[Action]:
+    answer = panels.AnswerGap(request, thread)
+    offered = [
+        *([answer] if answer.about(draft) else []),
+        *([panels.Guide(request, thread)] if guide else []),
+        *(form(request, thread) for form in (panels.AddNote, panels.AddFollowUp, panels.LogCall)),
+        *(form(request, thread) for form in (panels.Snooze, panels.Forward)),
+        *([panels.Merge(request, thread)] if merge else []),
+    ]
+    return list({form.name: form for form in [*offered, *([failed] if failed else [])]}.values())

@@ -1,5 +1,6 @@
 import uuid
 
+import django.contrib.postgres.fields
 import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.datetime
@@ -30,6 +31,26 @@ class Migration(migrations.Migration):
                     "created_at",
                     models.DateTimeField(
                         default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=[
+                            ("reply", "Reply"),
+                            ("follow_up", "Follow Up"),
+                            ("forward", "Forward"),
+                            ("acknowledgement", "Acknowledgement"),
+                        ],
+                        default="reply",
+                        max_length=16,
+                    ),
+                ),
+                ("to", models.EmailField(blank=True, max_length=254)),
+                (
+                    "cc",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.EmailField(max_length=254), blank=True, default=list, size=None
                     ),
                 ),
                 (
@@ -76,6 +97,8 @@ class Migration(migrations.Migration):
                         max_length=16,
                     ),
                 ),
+                ("trigger_was_fair", models.BooleanField(null=True)),
+                ("memory", models.JSONField(default=list)),
                 ("gates", models.JSONField(default=list)),
                 ("code", models.CharField(blank=True, max_length=32)),
                 ("reason", models.TextField(blank=True)),
@@ -98,7 +121,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Decision",
+            name="DraftFile",
             fields=[
                 (
                     "id",
@@ -110,45 +133,13 @@ class Migration(migrations.Migration):
                         default=django.utils.timezone.now, editable=False, verbose_name="created"
                     ),
                 ),
+                ("name", models.TextField()),
+                ("content_type", models.TextField()),
+                ("content", models.BinaryField()),
                 (
-                    "outcome",
-                    models.CharField(
-                        choices=[
-                            ("released", "Released"),
-                            ("held", "Held"),
-                            ("escalated", "Escalated"),
-                            ("blocked", "Blocked"),
-                            ("no_reply", "No reply needed"),
-                            ("withdrawn", "Withdrawn"),
-                            ("redraft", "Asked for a new draft"),
-                            ("discarded", "Discarded"),
-                            ("sent", "Sent"),
-                            ("failed", "Failed"),
-                            ("uncertain", "Delivery uncertain"),
-                            ("restored", "Restored"),
-                        ],
-                        max_length=16,
-                    ),
-                ),
-                ("code", models.CharField(blank=True, max_length=32)),
-                ("confidence", models.PositiveSmallIntegerField(null=True)),
-                (
-                    "by",
+                    "draft",
                     models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "thread",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="decisions",
-                        to="mail.thread",
+                        on_delete=django.db.models.deletion.CASCADE, related_name="files", to="autonomy.draft"
                     ),
                 ),
                 (
@@ -160,19 +151,9 @@ class Migration(migrations.Migration):
                         to="workspaces.workspace",
                     ),
                 ),
-                (
-                    "draft",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="decisions",
-                        to="autonomy.draft",
-                    ),
-                ),
             ],
             options={
-                "verbose_name_plural": "decision log",
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
@@ -191,6 +172,7 @@ class Migration(migrations.Migration):
                 ("promise", models.TextField()),
                 ("due_at", models.DateTimeField(verbose_name="due")),
                 ("done_at", models.DateTimeField(blank=True, null=True, verbose_name="done")),
+                ("offered", models.BooleanField(default=False, editable=False)),
                 (
                     "owner",
                     models.ForeignKey(
@@ -219,6 +201,92 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "follow-up",
+            },
+        ),
+        migrations.AddField(
+            model_name="draft",
+            name="follow_up",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="drafts",
+                to="autonomy.followup",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Note",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("is_guidance", models.BooleanField(default=False)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "thread",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="notes", to="mail.thread"
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Outage",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                (
+                    "mailbox",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="mail.mailbox"
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
@@ -267,6 +335,22 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "acknowledge",
+                    models.BooleanField(
+                        default=False,
+                        help_text="When a draft is held, tell the customer that their mail arrived. Once a thread.",
+                        verbose_name="say “we have your mail”",
+                    ),
+                ),
+                (
+                    "acknowledgement",
+                    models.TextField(
+                        default="Hello,\n\nThank you for writing. We have your mail, and a person will read it and reply.",
+                        max_length=2000,
+                        verbose_name="that note",
+                    ),
+                ),
+                (
                     "workspace",
                     models.ForeignKey(
                         editable=False,
@@ -281,6 +365,46 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "auto-send policy",
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Presence",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                ("seen_at", models.DateTimeField()),
+                ("typing", models.BooleanField(default=False)),
+                (
+                    "thread",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="mail.thread"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Revision",
@@ -408,6 +532,35 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="SavedReply",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                ("title", models.CharField(max_length=100)),
+                ("text", models.TextField(help_text="{name} becomes the customer's first name.")),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "saved replies",
+            },
+        ),
+        migrations.CreateModel(
             name="Sentence",
             fields=[
                 (
@@ -501,19 +654,235 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.CreateModel(
+            name="Subscription",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                (
+                    "pace",
+                    models.CharField(
+                        choices=[
+                            ("at_once", "At once"),
+                            ("daily", "In a daily digest"),
+                            ("never", "Not at all"),
+                        ],
+                        default="at_once",
+                        max_length=8,
+                    ),
+                ),
+                ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
+                ("turn", models.UUIDField(null=True)),
+                ("failures", models.PositiveSmallIntegerField(default=0)),
+                ("last_error", models.CharField(blank=True, max_length=500)),
+                (
+                    "member",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.membership",
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Notice",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("mailbox", "Mailbox"),
+                            ("escalation", "Escalation"),
+                            ("follow_up", "Follow Up"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("since", models.DateTimeField()),
+                (
+                    "follow_up",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="autonomy.followup",
+                    ),
+                ),
+                (
+                    "mailbox",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="mail.mailbox",
+                    ),
+                ),
+                (
+                    "promised_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "thread",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="mail.thread",
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+                ("untold", models.ManyToManyField(related_name="notices", to="autonomy.subscription")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Decision",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("released", "Released"),
+                            ("held", "Held"),
+                            ("escalated", "Escalated"),
+                            ("blocked", "Blocked"),
+                            ("no_reply", "No reply needed"),
+                            ("withdrawn", "Withdrawn"),
+                            ("redraft", "Asked for a new draft"),
+                            ("discarded", "Discarded"),
+                            ("sent", "Sent"),
+                            ("failed", "Failed"),
+                            ("uncertain", "Delivery uncertain"),
+                            ("restored", "Restored"),
+                            ("undone", "Send undone"),
+                            ("forwarded", "Forwarded"),
+                            ("acknowledged", "Said “we have your mail”"),
+                            ("changed", "Changed the thread"),
+                            ("reviewed", "Reviewed an escalation"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("code", models.CharField(blank=True, max_length=32)),
+                ("confidence", models.PositiveSmallIntegerField(null=True)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "thread",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="decisions",
+                        to="mail.thread",
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+                (
+                    "draft",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="decisions",
+                        to="autonomy.draft",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "decision log",
+                "indexes": [
+                    models.Index(fields=["workspace", "created_at"], name="autonomy_de_workspa_c88c5b_idx")
+                ],
+            },
+        ),
+        migrations.AddIndex(
+            model_name="followup",
+            index=models.Index(
+                condition=models.Q(("done_at", None)), fields=["due_at"], name="open_follow_ups"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="draft",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("status", "held")), fields=("thread",), name="one_held_draft_a_thread"
             ),
         ),
-        migrations.AddIndex(
-            model_name="decision",
-            index=models.Index(fields=["workspace", "created_at"], name="autonomy_de_workspa_c88c5b_idx"),
-        ),
         migrations.AddConstraint(
             model_name="policy",
             constraint=models.UniqueConstraint(fields=("workspace",), name="one_policy_a_workspace"),
+        ),
+        migrations.AddConstraint(
+            model_name="presence",
+            constraint=models.UniqueConstraint(fields=("user", "thread"), name="one_presence"),
         ),
         migrations.AddConstraint(
             model_name="revision",
@@ -541,6 +910,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("by", None), models.Q(("status", "cancelled"), _negated=True)),
                 fields=("answers",),
                 name="one_automatic_reply_a_message",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="notice",
+            constraint=models.UniqueConstraint(
+                fields=("thread", "follow_up", "mailbox", "promised_by", "since"),
+                name="one_notice_an_occasion",
+                nulls_distinct=False,
             ),
         ),
     ]

@@ -1,7 +1,25 @@
 from autonomy.models.decisions import Decision
-from autonomy.models.drafts import Citation, Draft, Revision, Sentence
+from autonomy.models.desk import Note, Presence, SavedReply
+from autonomy.models.drafts import Citation, Draft, DraftFile, Revision, Sentence
 from autonomy.models.follow_ups import FollowUp
+from autonomy.models.notices import Notice, Outage, Subscription
 from autonomy.models.outgoing import Outgoing
 from autonomy.models.policy import Policy
 
-__all__ = ["Citation", "Decision", "Draft", "FollowUp", "Outgoing", "Policy", "Revision", "Sentence"]
+__all__ = [
+    "Citation",
+    "Decision",
+    "Draft",
+    "DraftFile",
+    "FollowUp",
+    "Note",
+    "Notice",
+    "Outage",
+    "Outgoing",
+    "Policy",
+    "Presence",
+    "Revision",
+    "SavedReply",
+    "Sentence",
+    "Subscription",
+]

@@ -25,6 +25,11 @@ class Decision(Owned):
         FAILED = "failed"
         UNCERTAIN = "uncertain", "Delivery uncertain"
         RESTORED = "restored"
+        UNDONE = "undone", "Send undone"
+        FORWARDED = "forwarded"
+        ACKNOWLEDGED = "acknowledged", "Said “we have your mail”"
+        CHANGED = "changed", "Changed the thread"
+        REVIEWED = "reviewed", "Reviewed an escalation"
 
     thread = models.ForeignKey(
         Thread, models.DO_NOTHING, db_constraint=False, null=True, related_name="decisions"

@@ -1,10 +1,15 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
+from django.db.models.functions import Greatest, Least, Substr
 
+from autonomy.models.follow_ups import FollowUp
 from autonomy.terms import Trigger, TurnKind, Verdict
 from connect_site.workspaces.models import Owned, User
 from knowledge.models import FactVersion
 from mail.models import Message, Thread
+
+SURROUNDINGS = 120  # Characters of a Source shown on each side of a Fact.
 
 
 class Draft(Owned):
@@ -16,7 +21,17 @@ class Draft(Owned):
         DISCARDED = "discarded"
         WITHDRAWN = "withdrawn"  # Overtaken by a newer draft.
 
+    class Purpose(models.TextChoices):
+        REPLY = "reply"
+        FOLLOW_UP = "follow_up"
+        FORWARD = "forward"
+        ACKNOWLEDGEMENT = "acknowledgement"  # “We have your mail.”
+
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="drafts")
+    purpose = models.CharField(max_length=16, choices=Purpose, default=Purpose.REPLY)
+    follow_up = models.ForeignKey(FollowUp, models.SET_NULL, null=True, related_name="drafts")
+    to = models.EmailField(blank=True)  # Only a forward goes to somebody other than the thread's contact.
+    cc = ArrayField(models.EmailField(), default=list, blank=True)
     messages = models.ManyToManyField(Message, related_name="drafts")  # The ones that it answers.
     status = models.CharField(max_length=16, choices=Status, default=Status.HELD)
     writer = models.CharField(max_length=200, blank=True)  # Empty when a person began it.
@@ -24,6 +39,8 @@ class Draft(Owned):
     match = models.FloatField(null=True)
     confidence = models.PositiveSmallIntegerField(null=True)  # In per cent, after the caps.
     trigger = models.CharField(max_length=16, choices=Trigger, blank=True)
+    trigger_was_fair = models.BooleanField(null=True)
+    memory = models.JSONField(default=list)  # What applied when it was written, and what that overrode.
     gates = models.JSONField(default=list)  # Every gate's `Result`, in order.
     code = models.CharField(max_length=32, blank=True)  # Why it is or was held,
     reason = models.TextField(blank=True)  # and in plain words.
@@ -45,8 +62,26 @@ class Draft(Owned):
         return self.revisions.latest("number")
 
     @property
+    def aside(self) -> bool:
+        return self.purpose in (self.Purpose.FORWARD, self.Purpose.ACKNOWLEDGEMENT)
+
+    @property
+    def recipients(self) -> list[str]:
+        return list(dict.fromkeys([self.to or self.thread.contact.address, *self.cc]))
+
+    @property
     def holds(self) -> list[dict[str, str]]:
         return [result["hold"] for result in self.gates if result["hold"]]
+
+
+class DraftFile(Owned):
+    draft = models.ForeignKey(Draft, models.CASCADE, related_name="files")
+    name = models.TextField()
+    content_type = models.TextField()
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Revision(Owned):
@@ -64,8 +99,16 @@ class Revision(Owned):
         return self.text
 
     def traced(self) -> "models.QuerySet[Sentence]":
-        citations = Citation.objects.select_related("version__fact__source").defer(
-            "version__fact__embedding", "version__fact__words", "version__fact__source__text"
+        """Its sentences, each citation with the Source's text `before`, `within` and `after` its Fact."""
+        text, start, end = (F(f"version__fact__{name}") for name in ("source__text", "start", "end"))
+        citations = (
+            Citation.objects.select_related("version__fact__source")
+            .defer("version__fact__embedding", "version__fact__words", "version__fact__source__text")
+            .annotate(
+                before=Substr(text, Greatest(start - SURROUNDINGS, 0) + 1, Least(start, SURROUNDINGS)),
+                within=Substr(text, start + 1, end - start),
+                after=Substr(text, end + 1, SURROUNDINGS),
+            )
         )
         return self.sentences.prefetch_related(models.Prefetch("citations", citations))
 

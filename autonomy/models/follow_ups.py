@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from connect_site.workspaces.models import Owned, User
 from mail.models import Thread
@@ -12,9 +13,15 @@ class FollowUp(Owned):
     owner = models.ForeignKey(User, models.PROTECT, related_name="+")
     due_at = models.DateTimeField("due")
     done_at = models.DateTimeField("done", null=True, blank=True)
+    offered = models.BooleanField(default=False, editable=False)  # It fell due, and a draft was written.
 
     class Meta:
         verbose_name = "follow-up"
+        indexes = [models.Index(fields=["due_at"], condition=models.Q(done_at=None), name="open_follow_ups")]
 
     def __str__(self) -> str:
         return self.promise
+
+    @property
+    def overdue(self) -> bool:
+        return not self.done_at and self.due_at <= timezone.now()

@@ -26,6 +26,16 @@ class Policy(Settings):
         max_length=500,
         default="This reply was sent automatically. If you would like a person, just reply and ask.",
     )
+    acknowledge = models.BooleanField(
+        "say “we have your mail”",
+        default=False,
+        help_text="When a draft is held, tell the customer that their mail arrived. Once a thread.",
+    )
+    acknowledgement = models.TextField(
+        "that note",
+        max_length=2000,
+        default="Hello,\n\nThank you for writing. We have your mail, and a person will read it and reply.",
+    )
 
     class Meta(Settings.Meta):
         verbose_name = verbose_name_plural = "auto-send policy"

@@ -4,7 +4,15 @@ import re
 from dataclasses import dataclass
 
 from mail.filters.rules import Rules
-from mail.filters.senders import domain_of, is_automatic, is_freemail, is_listed, is_role, same_organisation
+from mail.filters.senders import (
+    domain_of,
+    is_automatic,
+    is_freemail,
+    is_listed,
+    is_no_reply,
+    is_role,
+    same_organisation,
+)
 from mail.reading import Address, Letter
 
 _FORM_SENDER = re.compile(
@@ -34,6 +42,17 @@ def origin(letter: Letter, rules: Rules) -> Origin:
     if original and _is_colleague(letter.sender, rules) and not _is_ours(original, rules):
         return Origin(original, forwarded=True)
     return Origin(letter.sender)
+
+
+def why_no_customer(sender: Address, rules: Rules) -> str:
+    """Why an automatic reply to this address would reach no customer; empty if it would."""
+    if is_no_reply(sender):
+        return f"Nobody reads mail to {sender.address}"
+    if _FORM_SENDER.search(sender.address.partition("@")[0]) or sender.address in rules.relays:
+        return f"{sender.address} is a web form that did not give the customer's address in Reply-To"
+    if _is_colleague(sender, rules):
+        return f"{sender.address} is at your own domain, so only a person replies"
+    return ""
 
 
 def reads_like_a_form(letter: Letter) -> bool:

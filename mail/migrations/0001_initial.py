@@ -2,8 +2,10 @@ import uuid
 
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
+import django.contrib.postgres.search
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.functions.text
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
@@ -278,6 +280,7 @@ class Migration(migrations.Migration):
                         verbose_name="SMTP security",
                     ),
                 ),
+                ("reads_from", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("uid_validity", models.BigIntegerField(editable=False, null=True)),
                 ("last_uid", models.BigIntegerField(default=0, editable=False)),
                 ("synced_at", models.DateTimeField(editable=False, null=True, verbose_name="last sync")),
@@ -310,6 +313,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("ours", models.BooleanField(default=False)),
+                ("aside", models.BooleanField(default=False)),
                 ("identity", models.CharField(max_length=64)),
                 ("message_id", models.TextField(blank=True, verbose_name="Message-ID")),
                 (
@@ -380,6 +384,20 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "words",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=django.contrib.postgres.search.SearchVector(
+                            django.db.models.functions.text.Left("sender", 20000),
+                            django.db.models.functions.text.Left("sender_name", 20000),
+                            django.db.models.functions.text.Left("subject", 20000),
+                            django.db.models.functions.text.Left("text", 20000),
+                            config="english",
+                        ),
+                        output_field=django.contrib.postgres.search.SearchVectorField(),
+                    ),
+                ),
                 (
                     "mailbox",
                     models.ForeignKey(
@@ -575,6 +593,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "tags",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=40), blank=True, default=list, size=None
+                    ),
+                ),
+                ("guidance", models.TextField(blank=True)),
+                ("snoozed_until", models.DateTimeField(blank=True, null=True)),
+                (
                     "state",
                     models.CharField(
                         choices=[
@@ -600,6 +626,7 @@ class Migration(migrations.Migration):
                 ("reason", models.TextField(blank=True, editable=False)),
                 ("since", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("lease", models.UUIDField(editable=False, null=True)),
+                ("leased_by", models.IntegerField(editable=False, null=True)),
                 ("leased_until", models.DateTimeField(editable=False, null=True)),
                 (
                     "contact",
@@ -613,6 +640,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="threads",
                         to="mail.mailbox",
+                    ),
+                ),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="mail.thread",
                     ),
                 ),
                 (
@@ -683,7 +720,60 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="thread",
             index=models.Index(
-                fields=["workspace", "state", "priority", "since"], name="mail_thread_workspa_a9596a_idx"
+                condition=models.Q(
+                    ("snoozed_until", None),
+                    ("state__in", ["held", "blocked"]),
+                    models.Q(("stage", "spam"), _negated=True),
+                ),
+                fields=["workspace", "priority", "since"],
+                name="held_threads",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="thread",
+            index=models.Index(
+                condition=models.Q(
+                    ("snoozed_until", None),
+                    ("state__in", ["held", "blocked"]),
+                    models.Q(("stage", "spam"), _negated=True),
+                    ("code", "escalated"),
+                ),
+                fields=["workspace", "priority", "since"],
+                name="escalated_threads",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="thread",
+            index=models.Index(
+                condition=models.Q(("snoozed_until", None), ("state__in", ["failed", "uncertain"])),
+                fields=["workspace", "priority", "since"],
+                name="failed_threads",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="thread",
+            index=models.Index(
+                condition=models.Q(("snoozed_until", None), ("stage__in", ["open", "waiting"])),
+                fields=["owner", "priority", "since"],
+                name="owned_threads",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="thread",
+            index=models.Index(
+                condition=models.Q(("snoozed_until__isnull", False)), fields=["snoozed_until"], name="snoozed"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="thread",
+            index=models.Index(
+                condition=models.Q(("stage", "spam")), fields=["workspace", "since"], name="spam_threads"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="thread",
+            index=django.contrib.postgres.indexes.GinIndex(
+                fields=["tags"], name="mail_thread_tags_8e8059_gin"
             ),
         ),
         migrations.AddIndex(
@@ -709,6 +799,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="message",
             index=models.Index(fields=["workspace", "created_at"], name="mail_messag_workspa_71c4e1_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=django.contrib.postgres.indexes.GinIndex(
+                fields=["words"], name="mail_messag_words_c33402_gin"
+            ),
         ),
         migrations.AddIndex(
             model_name="message",

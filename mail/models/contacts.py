@@ -24,6 +24,14 @@ class Contact(Owned):
     def clean(self) -> None:
         self.address = self.address.lower()
 
+    @property
+    def first_name(self) -> str:
+        first = self.name.rpartition(",")[2].strip().partition(" ")[0]
+        return first if self.address and first.replace("-", "").isalpha() else ""
+
+    def recent_call_notes(self) -> tuple[str, ...]:
+        return tuple(self.calls.order_by("-created_at").values_list("notes", flat=True)[:10])
+
 
 class Call(Owned):
     contact = models.ForeignKey(Contact, models.CASCADE, related_name="calls")

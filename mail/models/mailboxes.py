@@ -1,5 +1,6 @@
 from django.core.validators import MaxValueValidator
 from django.db import models
+from django.utils import timezone
 
 from connect_site.workspaces.fields import SecretField
 from connect_site.workspaces.models import Owned, Settings
@@ -33,6 +34,7 @@ class Mailbox(Owned):
     smtp_security = models.CharField("SMTP security", max_length=16, choices=Security, default=Security.TLS)
 
     # The cursor. It means something only while the server keeps the same UIDVALIDITY.
+    reads_from = models.DateTimeField(default=timezone.now, editable=False)  # Older mail is not ours.
     uid_validity = models.BigIntegerField(null=True, editable=False)
     last_uid = models.BigIntegerField(default=0, editable=False)
     synced_at = models.DateTimeField("last sync", null=True, editable=False)

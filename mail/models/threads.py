@@ -1,7 +1,9 @@
 from django.contrib.postgres.fields import ArrayField
-from django.contrib.postgres.indexes import HashIndex
+from django.contrib.postgres.indexes import GinIndex, HashIndex
+from django.contrib.postgres.search import SearchVector, SearchVectorField
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Left
 from django.urls import reverse
 from django.utils import timezone
 
@@ -9,6 +11,15 @@ from connect_site.workspaces.models import Owned, User
 from mail.models.contacts import Contact
 from mail.models.mailboxes import Mailbox
 from mail.terms import Automation, Channel, Priority, Stage, State, Step
+
+UNFINISHED = Q(stage__in=[Stage.OPEN, Stage.WAITING], snoozed_until=None)
+HELD = Q(state__in=[State.HELD, State.BLOCKED], snoozed_until=None) & ~Q(stage=Stage.SPAM)
+FAILED = Q(state__in=[State.FAILED, State.UNCERTAIN], snoozed_until=None)
+SEARCHED_CHARACTERS = 20_000  # A tsvector cannot hold all of a huge mail.
+
+
+def _urgent_first(name: str, condition: Q, first: str = "workspace") -> models.Index:
+    return models.Index(fields=[first, "priority", "since"], condition=condition, name=name)
 
 
 class Thread(Owned):
@@ -20,20 +31,32 @@ class Thread(Owned):
     owner = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     stage = models.CharField(max_length=16, choices=Stage, default=Stage.OPEN)
     automation = models.CharField(max_length=16, choices=Automation, default=Automation.ON)
+    tags = ArrayField(models.CharField(max_length=40), default=list, blank=True)
+    guidance = models.TextField(blank=True)  # From staff, for the next draft.
+    snoozed_until = models.DateTimeField(null=True, blank=True)
+    merged_into = models.ForeignKey("self", models.CASCADE, null=True, editable=False, related_name="+")
 
-    # The most pressing of its messages' states. A trigger keeps these, so that no change can forget to.
+    # What is most pressing among its messages and drafts. A trigger keeps these, so no change can forget to.
     state = models.CharField(max_length=32, choices=State, default=State.WAITING, editable=False)
     code = models.CharField(max_length=32, blank=True, editable=False)
     reason = models.TextField(blank=True, editable=False)
     since = models.DateTimeField(default=timezone.now, editable=False)  # When that message arrived.
 
     lease = models.UUIDField(null=True, editable=False)
+    leased_by = models.IntegerField(null=True, editable=False)  # The worker's Postgres backend.
     leased_until = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         indexes = [
             models.Index(fields=["leased_until"], condition=Q(lease__isnull=False), name="leased_threads"),
-            models.Index(fields=["workspace", "state", "priority", "since"]),
+            # Each of the inbox's views reads one of these in order, however many threads there are.
+            _urgent_first("held_threads", HELD),
+            _urgent_first("escalated_threads", HELD & Q(code="escalated")),
+            _urgent_first("failed_threads", FAILED),
+            _urgent_first("owned_threads", UNFINISHED, first="owner"),
+            models.Index(fields=["snoozed_until"], condition=Q(snoozed_until__isnull=False), name="snoozed"),
+            models.Index(fields=["workspace", "since"], condition=Q(stage=Stage.SPAM), name="spam_threads"),
+            GinIndex(fields=["tags"]),
             models.Index(fields=["workspace", "state", "since"]),
             models.Index(fields=["workspace", "since"]),
         ]
@@ -51,6 +74,7 @@ class Message(Owned):
     mailbox = models.ForeignKey(Mailbox, models.RESTRICT, related_name="messages")
     thread = models.ForeignKey(Thread, models.CASCADE, null=True, related_name="messages")  # None if dropped.
     ours = models.BooleanField(default=False)
+    aside = models.BooleanField(default=False)  # Ours, but no answer: a forward, or “we have your mail”.
     identity = models.CharField(max_length=64)
     message_id = models.TextField("Message-ID", blank=True)
     references = ArrayField(models.TextField(), default=list, blank=True)
@@ -71,6 +95,14 @@ class Message(Owned):
     step = models.CharField(max_length=16, choices=Step, blank=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     reply = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="answers")
+    words = models.GeneratedField(
+        expression=SearchVector(
+            *(Left(name, SEARCHED_CHARACTERS) for name in ("sender", "sender_name", "subject", "text")),
+            config="english",
+        ),
+        output_field=SearchVectorField(),
+        db_persist=True,
+    )
 
     class Meta:
         constraints = [
@@ -80,6 +112,7 @@ class Message(Owned):
             HashIndex(fields=["message_id"]),  # Unlike a B-tree, it takes a value of any length.
             models.Index(fields=["workspace", "state", "received_at"]),
             models.Index(fields=["workspace", "created_at"]),
+            GinIndex(fields=["words"]),
             models.Index(fields=["received_at"], condition=Q(state=State.WAITING), name="waiting_messages"),
         ]
 

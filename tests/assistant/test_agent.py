@@ -28,6 +28,7 @@ OF_THE_MAIL = {
     "Citation",
     "Decision",
     "Usage",
+    "Change",  # The dashboard's counts.
 }
 
 
@@ -123,10 +124,9 @@ def test_stop_emailing_me_is_recorded_and_held(desk):
     assert Restriction.objects.get(address=CUSTOMER).kind == Restriction.Kind.UNSUBSCRIBED
 
 
-def test_nothing_automatic_goes_to_an_address_that_nobody_reads(desk):
-    message = desk.mail(
-        f"Hello,\n\n{QUESTION} I bought mine from you.\n\nAna", sender="no-reply@forms.example"
-    )
+@pytest.mark.parametrize("sender", ["no-reply@shop.example", "webform@host.example", "jo@tern.example"])
+def test_nothing_automatic_goes_to_a_robot_a_form_or_a_colleague(desk, sender):
+    message = desk.mail(f"Hello,\n\n{QUESTION}\n\nAna", sender=sender)
     assert (message.code, desk.sent) == ("no_contact", [])
 
 
@@ -208,3 +208,52 @@ def test_an_error_in_a_step_fails_that_mail_and_not_the_next(desk, monkeypatch):
         "Connect hit an error (ZeroDivisionError) and wrote no draft",
     )
     assert desk.mail(sender="bo@post.example").state == State.ANSWERED_AUTOMATICALLY
+
+
+@pytest.mark.parametrize("first", ["My kayak has not arrived.", UNKNOWN])
+def test_a_later_easy_question_does_not_carry_a_held_mail_out_of_the_inbox(desk, first):
+    held = desk.mail(first)
+    later = desk.mail(In_Reply_To=held.message_id)
+    assert (fresh(held).state, later.state, desk.sent) == (State.HELD, State.HELD, [])
+    assert "earlier" in hold_codes(later)
+
+
+def test_an_escalation_by_the_model_outlasts_its_next_opinion(desk, model):
+    model.says(reply(ANSWER, escalation="legal"), reply(ANSWER))
+    first = desk.mail()
+    assert desk.mail(In_Reply_To=first.message_id).reason.endswith("(legal matter)")
+
+
+def test_each_quick_message_is_read_with_its_own_subject(desk):
+    first = desk.take()
+    second = desk.mail("", subject="Please cancel order 1042", In_Reply_To=first.message_id)
+    assert ("for_a_person" in hold_codes(second), desk.sent) == (True, [])
+
+
+def test_a_draft_that_somebody_is_editing_is_not_overtaken_by_an_automatic_reply(desk, staff):
+    desk.policy(auto_send_email=False)
+    first = desk.mail()
+    drafts.edit(first.drafts.get(), "Yours was sold as a second, so it has no warranty.", by=staff)
+    desk.policy(auto_send_email=True)
+    assert desk.mail("How long does delivery take?", In_Reply_To=first.message_id).code == "paused"
+
+
+def test_discarding_stops_a_redraft_that_is_under_way(desk, staff):
+    desk.policy(auto_send_email=False)
+    draft = desk.held(QUESTION)
+    desk.policy(auto_send_email=True)
+    drafts.redraft(draft.thread, by=staff)
+    drafts.discard(draft, by=staff)
+    desk.run()
+    assert (fresh(draft.thread).state, desk.sent) == (State.DISCARDED, [])
+
+
+def test_the_lease_of_a_worker_that_has_gone_is_freed_without_waiting(desk):
+    message = desk.take()
+    leases.claim()
+    leases.sweep()
+    assert fresh(message.thread).lease
+    Thread.objects.update(leased_by=-1)
+    leases.sweep()
+    desk.run()
+    assert fresh(message).state == State.ANSWERED_AUTOMATICALLY

@@ -36,6 +36,7 @@ FAULTS = [
     ({"directives": Directives(max_words=3)}, "The draft breaks a directive: it has 10 words (max-words:3)"),
     ({"conflicts": ("“30” against “14”",)}, "Facts disagree: “30” against “14”"),
     ({"unread_attachments": ("crack.jpg",)}, "An attachment could not be read: “crack.jpg”"),
+    ({"unsettled": "It bounced"}, "An earlier mail in this thread still needs a person"),
     ({"forwarded_by": "jo@b.example"}, "Forwarded by jo@b.example - check it before it goes to the customer"),
     ({"unwritable_language": "Dutch"}, "The mail is in Dutch, and the draft is not"),
     ({"model_failure": "It is down"}, "It is down, so the built-in writer drafted this"),

@@ -11,7 +11,7 @@ from knowledge import facts
 from mail.contacting import restrict
 from mail.models import Contact, Mailbox, Message, Restriction, Thread
 from mail.terms import Automation, Lead, Stage, State
-from tests.support.desk import ANSWER, fresh
+from tests.support.desk import ANSWER, QUESTION, fresh
 from tests.support.mailroom import CUSTOMER, text_of
 from tests.support.running import free_port
 
@@ -176,8 +176,23 @@ def test_a_long_id_survives_and_a_long_chain_is_trimmed(desk):
 
 
 def test_a_subject_cannot_smuggle_a_header(desk):
-    message = desk.take()
-    Message.objects.filter(pk=message.pk).update(subject="Paddles =?utf-8?q?=0D=0ABcc:_x@post.example?=")
+    desk.take()
+    for rows in (Message.objects, Thread.objects):
+        rows.update(subject="Paddles =?utf-8?q?=0D=0ABcc:_x@post.example?=")
     desk.run()
     assert desk.sent[0]["Bcc"] is None
     assert desk.mailroom.envelopes[0].rcpt_tos == [CUSTOMER]
+
+
+def test_a_copy_of_an_answered_mail_with_a_footer_added_is_not_answered_again(desk):
+    first = desk.mail()
+    copy = desk.mail(f"{QUESTION}\n\nAna", message_id=first.message_id)
+    assert (copy.code, len(desk.sent)) == ("answered_before", 1)
+
+
+def test_a_reply_that_cannot_be_prepared_is_held_and_does_not_block_the_outbox(desk, queued, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(outbox, "our_message", lambda *_: 1 / 0)
+        desk.run()
+    assert (fresh(queued).state, fresh(queued).code) == (State.HELD, "gate_error")
+    assert desk.mail(sender="bo@post.example").state == State.ANSWERED_AUTOMATICALLY

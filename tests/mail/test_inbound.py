@@ -1,3 +1,7 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
 import pytest
 from django.db import connection
 
@@ -91,3 +95,17 @@ def test_a_password_is_encrypted_in_the_database(desk, mailroom):
         cursor.execute("SELECT password FROM mail_mailbox")
         assert mailroom.password not in cursor.fetchone()[0]
     assert Mailbox.objects.get().password == mailroom.password
+
+
+@pytest.mark.django_db(transaction=True)
+def test_one_mail_fetched_by_two_mailboxes_at_once_is_one_message(desk):
+    sales = Mailbox.objects.create(workspace=desk.workspace, address="sales@tern.example")
+    raw, together = eml(QUESTION), threading.Barrier(2)
+
+    def fetch(mailbox):
+        together.wait()
+        with closing(connection):
+            return receive(mailbox, raw)
+
+    with ThreadPoolExecutor(2) as pool:
+        assert set(pool.map(fetch, [desk.mailbox, sales])) == {Message.objects.get()}

@@ -1,0 +1,121 @@
+"""What people do to threads, short of writing to the customer."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from autonomy import drafts
+from autonomy.models import Decision, Draft, Note, Presence
+from connect_site.errors import Refused
+from connect_site.workspaces.models import Membership, User
+from mail import leases, restoring, threads
+from mail.models import Message, Thread
+from mail.terms import TERMINAL_STAGES, Automation, Priority, Stage, State
+from memory.keeping import keep
+from memory.models import Tier
+
+MOST_TAGS = 20
+LONGEST_TAG = 40
+
+
+def assign(thread: Thread, owner: User | None, *, by: User) -> None:
+    if owner and not Membership.within(thread.workspace).filter(user=owner).exists():
+        raise Refused(f"{owner} is not a member of this workspace.")
+    _change(thread, "assigned" if owner else "unassigned", by, owner=owner)
+
+
+def set_priority(thread: Thread, priority: int, *, by: User) -> None:
+    _change(thread, f"priority_{Priority(priority).name.lower()}", by, priority=priority)
+
+
+def set_automation(thread: Thread, automation: str, *, by: User) -> None:
+    _change(thread, f"automation_{Automation(automation)}", by, automation=automation)
+
+
+@transaction.atomic
+def set_stage(thread: Thread, stage: str, *, by: User) -> None:
+    """Resolving a thread, or marking it as spam, discards what still waits in it for a person."""
+    if stage in TERMINAL_STAGES:
+        if threads.lock(thread).messages.filter(ours=False, state=State.WAITING).exists():
+            raise Refused("Connect is still working on mail in this thread. Try again in a moment.")
+        drafts.dismiss(thread, by=by)
+    _change(thread, f"stage_{Stage(stage)}", by, stage=stage, snoozed_until=None)
+
+
+def snooze(thread: Thread, until: datetime | None, *, by: User) -> None:
+    """Takes a thread out of the lists until then, or until the customer writes. None brings it back."""
+    if until and until <= timezone.now():
+        raise Refused("That time has passed. Choose a later one.")
+    _change(thread, "snoozed" if until else "woken", by, snoozed_until=until)
+
+
+def set_tags(thread: Thread, tags: Iterable[str], *, by: User) -> None:
+    tidy = sorted({"-".join(tag.lower().lstrip("# ").split()) for tag in tags} - {""})
+    if len(tidy) > MOST_TAGS or any(len(tag) > LONGEST_TAG for tag in tidy):
+        raise Refused(f"A thread can have {MOST_TAGS} tags of up to {LONGEST_TAG} characters.")
+    _change(thread, "tagged", by, tags=tidy)
+
+
+def add_note(thread: Thread, text: str, *, by: User) -> None:
+    Note.objects.create(workspace=thread.workspace, thread=thread, text=text, by=by)
+
+
+@transaction.atomic
+def guide(thread: Thread, text: str, *, by: User, tier: Tier | None = None, key: str = "") -> None:
+    """Redrafts a thread on a person's guidance and, if they name a tier, keeps it there as memory."""
+    drafts.redraft(thread, by=by)
+    Thread.objects.filter(pk=thread.pk).update(guidance=text)
+    Note.objects.create(workspace=thread.workspace, thread=thread, text=text, by=by, is_guidance=True)
+    if tier is not None:
+        keep(text, tier, thread, key=key)
+
+
+@transaction.atomic
+def merge(thread: Thread, into: Thread, *, by: User) -> None:
+    if thread == into or thread.contact_id != into.contact_id:
+        raise Refused(
+            "Only two threads of the same contact can be merged, or one customer would read another's."
+        )
+    both = [threads.lock(one) for one in sorted((thread, into), key=lambda one: one.pk)]
+    if any(one.merged_into_id for one in both):
+        raise Refused("One of these threads has already been merged.")
+    if any(one.lease or one.drafts.filter(status=Draft.Status.RELEASED).exists() for one in both):
+        raise Refused("Connect is drafting or sending in one of these threads. Try again in a moment.")
+    held = list(Draft.objects.filter(thread__in=both, status=Draft.Status.HELD).order_by("created_at"))
+    if len(held) == 2:
+        Draft.objects.filter(pk=held[0].pk).update(status=Draft.Status.WITHDRAWN)
+    for related in (thread.drafts, thread.messages, thread.notes, thread.follow_ups):
+        related.update(thread=into)
+    Thread.objects.filter(merged_into=thread).update(merged_into=into)
+    _change(thread, "merged", by, merged_into=into, state="", stage=Stage.RESOLVED, snoozed_until=None)
+    Thread.objects.filter(pk=into.pk).update(
+        priority=min(one.priority for one in both),
+        stage=min((one.stage for one in both), key=Stage.values.index),
+        tags=sorted({tag for one in both for tag in one.tags}),
+        owner=into.owner or thread.owner,
+        snoozed_until=None,
+    )
+    if held and into.messages.filter(state=State.HELD).exclude(drafts=held[-1]).exists():
+        drafts.redraft(into, by=by)  # So that one reply answers all of it.
+    leases.wake_for(into)
+
+
+def restore(message: Message, *, by: User) -> None:
+    thread = restoring.restore(message).thread
+    assert thread
+    Decision.log(thread, Decision.Outcome.RESTORED, by=by)
+
+
+def sweep() -> None:
+    Thread.objects.filter(snoozed_until__lte=Now()).update(snoozed_until=None)
+    Presence.objects.filter(seen_at__lt=timezone.now() - Presence.LASTS).delete()
+
+
+@transaction.atomic
+def _change(thread: Thread, what: str, by: User, **fields: Any) -> None:
+    if Thread.objects.filter(pk=thread.pk).exclude(**fields).update(**fields):
+        Decision.log(thread, Decision.Outcome.CHANGED, code=what, by=by)

@@ -1,0 +1,27 @@
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.http import content_disposition_header
+
+from connect_site.workspaces.scoping import MemberRequest, members_only, owned_or_404
+from mail.models import Attachment, RawMail
+
+
+@members_only
+def attachment(request: MemberRequest, pk: UUID) -> HttpResponse:
+    file = owned_or_404(request, Attachment, pk)
+    return _download(bytes(file.content), file.name or "attachment")
+
+
+@members_only
+def original(request: MemberRequest, pk: UUID) -> HttpResponse:
+    return _download(
+        bytes(get_object_or_404(RawMail.within(request.workspace), message=pk).content), "original.eml"
+    )
+
+
+def _download(content: bytes, name: str) -> HttpResponse:
+    """Never shown in the page, where a customer's HTML or SVG would run as ours."""
+    disposition = content_disposition_header(True, name) or "attachment"
+    return HttpResponse(content, "application/octet-stream", headers={"Content-Disposition": disposition})

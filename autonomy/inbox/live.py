@@ -1,0 +1,88 @@
+"""What an open inbox asks for every few seconds: the counts, the list, who else is here, and any change."""
+
+import hashlib
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
+
+from autonomy.inbox.lists import FILTERED, VIEWS, Listing
+from autonomy.models import Draft, FollowUp, Outgoing, Presence, Revision
+from connect_site.workspaces.scoping import MemberRequest, members_only, owned_or_404
+from mail.models import Thread
+
+PAGE_SIZE = 50
+
+
+@members_only
+@require_POST
+def refresh(request: MemberRequest, pk: UUID | None = None) -> HttpResponse:
+    if not pk:
+        return render(request, "inbox/live.html", lists(request))
+    thread = owned_or_404(request, Thread, pk)
+    Presence.objects.update_or_create(
+        workspace=request.workspace,
+        user=request.user,
+        thread=thread,
+        defaults={"seen_at": timezone.now(), "typing": request.POST.get("typing") == "true"},
+    )
+    context = lists(request) | {"thread": thread, "others": others_on(request, thread)}
+    response = render(request, "inbox/live.html", context)
+    if request.POST.get("stamp") != stamp(request, thread):
+        trigger_client_event(response, "threadChanged")
+    return response
+
+
+def lists(request: MemberRequest) -> dict[str, Any]:
+    seen = timezone.now().isoformat()
+    listing = Listing(request)
+    rows = listing.rows()
+    number = listing.cleaned_data.get("page") or 1
+    page = list(rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE + 1])
+    due = FollowUp.objects.filter(thread__in=[row.pk for row in page], done_at=None, due_at__lte=Now())
+    return {
+        "listing": listing,
+        "view": listing.view,
+        "views": [(view, view.count(request)) for view in VIEWS],
+        "filtered": listing.view is FILTERED,
+        "rows": page[:PAGE_SIZE],
+        "overdue": set(due.values_list("thread", flat=True)),
+        "previous_page": number - 1,
+        "next_page": number + 1 if len(page) > PAGE_SIZE else 0,
+        "seen": seen,
+    }
+
+
+def stamp(request: MemberRequest, thread: Thread) -> str:
+    """Changes whenever something happens in a thread that this person did not just type."""
+    parts = (
+        thread.messages.values_list("pk", "state").order_by("pk"),
+        thread.drafts.values_list("pk", "status").order_by("pk"),
+        thread.notes.values_list("pk").order_by("pk"),
+        Revision.objects.filter(draft__thread=thread)
+        .exclude(by=request.user)
+        .values_list("pk")
+        .order_by("pk"),
+    )
+    return hashlib.sha256(repr([list(part) for part in parts]).encode()).hexdigest()[:16]
+
+
+def others_on(request: MemberRequest, thread: Thread) -> QuerySet[Presence]:
+    lately = Presence.objects.filter(thread=thread, seen_at__gte=timezone.now() - Presence.LASTS)
+    return lately.exclude(user=request.user).select_related("user")
+
+
+def undoable(request: MemberRequest) -> list[tuple[Draft, float]]:
+    """What this person has just sent, and for how many more seconds they can take it back."""
+    now = timezone.now()
+    waiting = Outgoing.within(request.workspace).filter(
+        by=request.user, status=Outgoing.Status.QUEUED, attempts=0, not_before__gt=now
+    )
+    newest = waiting.select_related("draft__thread__contact").order_by("-not_before")[:3]
+    return [(one.draft, round((one.not_before - now).total_seconds(), 1)) for one in newest]
