@@ -1,5 +1,6 @@
 """A new workspace's five steps to its first automatic reply, each ticked by what is really there."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.urls import reverse
@@ -38,8 +39,8 @@ def note_trial(workspace: Workspace) -> None:
     Checklist.objects.update_or_create(workspace=workspace, defaults={"tried": True})
 
 
-def steps(workspace: Workspace) -> tuple[Step, ...]:
-    return tuple(step(workspace) for step in (_knowledge, _mailbox, _trial, _review, _auto_send))
+def steps(workspace: Workspace) -> Iterator[Step]:
+    return (step(workspace) for step in (_knowledge, _mailbox, _trial, _review, _auto_send))
 
 
 def has_knowledge(workspace: Workspace) -> bool:

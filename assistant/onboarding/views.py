@@ -19,7 +19,7 @@ def home(request: MemberRequest) -> HttpResponse:
 
 @managers_only
 def steps(request: MemberRequest) -> HttpResponse:
-    steps = checklist.steps(request.workspace)
+    steps = list(checklist.steps(request.workspace))
     state = hashlib.sha256(repr(steps).encode()).hexdigest()[:16]
     if request.htmx and request.GET.get("seen") == state:
         return HttpResponse(status=204)
