@@ -3,8 +3,8 @@
 import re
 
 from assistant.triage.classifier import Label, Scores
-from assistant.triage.clauses import INDIRECT, Clause, Mood
-from assistant.triage.patterns import any_of
+from assistant.triage.clauses import INDIRECT, Clause, Mood, without_connectives
+from assistant.triage.patterns import affirmed, any_of
 from assistant.triage.reading import Ask
 
 # How far the classifier must put a kind ahead of the harmless readings.
@@ -12,8 +12,7 @@ LEAD = 0.1
 LEAD_WITH_REFERENCE = -0.1  # An order number in the mail makes a close call personal.
 LEAD_AFTER_DEALING = 0.0  # So, less surely, does "I ordered" or "I sent it back".
 LEAD_OF_REQUEST = -0.05
-LEAD_OF_LONE_STATEMENT = 0.1
-LEAD_OF_STATEMENT = 0.35  # Beside a question, a statement is mostly its background.
+LEAD_OF_IMPERSONAL = 0.35
 
 _PRICING = any_of(
     r"(?:you|u) (?:\w+ )?(?:match|beat) (?:it|that|this|their|them|the price)",
@@ -25,7 +24,8 @@ _PRICING = any_of(
     r"(?:something|anything|what) (?:you (?:can|could)|(?:can|could) you) do "
     r"(?:on|about|with) ~ (?:price|rate|cost|fee)s?",
     r"would (?:[£$€]|\d)[\d,.k]* (?:work|do|be acceptable)\W*$",
-    r"negotia\w+|haggle|(?:wiggle|wriggle) room|meet (?:me|us) (?:half ?way|in the middle)|throw in",
+    r"negotia\w+|haggle|(?:wiggle|wriggle) room|meet (?:me|us) (?:half ?way|in the middle)"
+    r"|(?:you|u|to) (?:\w+ )?throw in",
     r"(?:give|offer|do|cut|get|grant) (?:me|us) ~ (?:discount|deal|price|rate|off|cheaper)",
     r"(?:send|give|prepare|provide|together|get|have|need|like|want|request\w*|for) "
     r"(?:\w+ ){0,3}(?:quote|quotation)",
@@ -92,7 +92,7 @@ _CHANGE = (
 )
 _INFORM = (
     r"(?:tell|let|explain|clarify|confirm|advi[sc]e|answer|help|assist|recommend|suggest|point|list|"
-    r"describe|provide|share|clear)"
+    r"describe|state|outline|specify|provide|share|clear)"
 )
 _ACTION = any_of(
     r"(?:please|pls|kindly|(?:can|could|would|will) (?:you|u|someone)|you to|if you could)(?: please|"
@@ -100,6 +100,7 @@ _ACTION = any_of(
     rf"{_CHANGE} (?:me|us|my|our|it|them|this|that|order|invoice)(?! (?:to|know|if|whether|how)\b(?! \d))",
     rf"(?:please|kindly|could you) {_CHANGE}",
     rf"^{_CHANGE} (?:me|us|my|our|order)",
+    rf"^(?:cancel|refund|resend|reschedule|amend|stop|change|update) (?:my|our|(?:\S+ ){{0,2}}{_THING})",
     r"(?:i|we)(?:'d| would)? (?:like|want|need|expect) (?:a (?:full )?refund|a replacement|my money back)",
     r"(?:can|could|will) (?:you|u|someone) "
     r"(?:please )?(?:make (?:that|this|the) change|(?:do|sort|action) (?:that|this|it)(?: out)?\W*$)",
@@ -134,7 +135,7 @@ def ask_of(
         return ask
     if scores is None or _HOW_TO.search(clause.text):
         return Ask.INFORMATION
-    ask, lead = _likeliest(scores)
+    ask, lead = likeliest(scores)
     if (
         ask is Ask.ACTION
         and (INDIRECT.search(clause.text) or _SUPPOSING.match(clause.text))
@@ -149,23 +150,15 @@ def ask_of(
     elif has_dealt and ask is Ask.OWN_ORDER:
         needed = LEAD_AFTER_DEALING
     elif not _PERSONAL.search(clause.text):
-        needed = LEAD_OF_STATEMENT
+        needed = LEAD_OF_IMPERSONAL
     return ask if lead > needed else Ask.INFORMATION
 
 
-def stated_ask(text: str, scores: Scores | None, *, alone: bool) -> Ask | None:
-    """What a statement asks for, if anything. `alone` is true when the mail has no question."""
-    if ask := ask_by_wording(text):
-        return ask
-    if _OUTSTANDING.search(text) and (alone or REFERENCE.search(text)):
-        return Ask.OWN_ORDER
-    if scores is None:
-        return None
-    ask, lead = _likeliest(scores)
-    return ask if lead > (LEAD_OF_LONE_STATEMENT if alone else LEAD_OF_STATEMENT) else None
+def is_outstanding(text: str) -> bool:
+    return affirmed(_OUTSTANDING, text, as_fact=True)
 
 
-def _likeliest(scores: Scores) -> tuple[Ask, float]:
+def likeliest(scores: Scores) -> tuple[Ask, float]:
     leads = {ask: scores.lead(Label(ask)) for ask in Ask if ask is not Ask.INFORMATION}
     ask = max(leads, key=leads.__getitem__)
     return ask, leads[ask]
@@ -181,7 +174,7 @@ def ask_by_wording(text: str) -> Ask | None:
         return Ask.PRICING
     if _OWN_ORDER.search(text):
         return Ask.OWN_ORDER
-    return Ask.ACTION if _ACTION.search(text) else None
+    return Ask.ACTION if _ACTION.search(without_connectives(text)) else None
 
 
 def wants_amount(text: str) -> bool:

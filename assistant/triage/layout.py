@@ -36,6 +36,7 @@ _FOOTER = any_of(
     r"(?:this|the) (?:e-?mail|message|communication) ~ (?:is|are|may be|contains?) ~ (?:confidential|"
     r"privileged)",
     r"received this (?:e-?mail |message |communication )?(?:in error|by mistake)",
+    r"(?:notify|inform|contact) the sender",
     r"registered (?:in england|in scotland|office)|consider the environment before",
     r"unauthori[sz]ed (?:use|review|disclosure|copying) ~ prohibited|accepts? no liability",
 )

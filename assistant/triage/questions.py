@@ -9,11 +9,11 @@ from assistant.triage.asks import (
     REFERENCE,
     ask_by_wording,
     ask_of,
-    stated_ask,
     wants_amount,
 )
 from assistant.triage.classifier import Label, Scores
 from assistant.triage.clauses import Clause, Mood, without_connectives
+from assistant.triage.matters import left_open, stated_ask
 from assistant.triage.patterns import any_of
 from assistant.triage.queries import bare_question, context_for, query_of
 from assistant.triage.reading import Ask, Question
@@ -150,7 +150,7 @@ def _what_it_points_to(mail: _Mail, clause: Clause, *, alone: bool) -> Clause | 
 
 def _leaning_on(mail: _Mail, stated: Clause, asking: Clause) -> Question:
     wants_steps = _HOW_TO.search(asking.text)
-    ask = None if wants_steps else stated_ask(stated.text, mail.scores.get(stated.text), alone=True)
+    ask = None if wants_steps else stated_ask(stated.text, mail.scores.get(stated.text))
     question = mail.question(stated, ask or ask_of(asking, None))
     tail = "" if _PLEA.search(asking.text) else f" {without_connectives(asking.text)[:100]}"
     return replace(
@@ -167,15 +167,14 @@ def _stated(mail: _Mail, asked: Sequence[Question]) -> list[Question]:
     for clause in mail.statements():
         if any(question.text.startswith(clause.text[:MAX_TEXT]) for question in asked):
             continue
-        ask = stated_ask(clause.text, mail.scores.get(clause.text), alone=not asked)
-        if ask is Ask.ACTION and any(_HOW_TO.match(question.bare) for question in asked):
-            continue  # "I want to cancel. How much notice do you need?"
-        if ask and not any(question.ask is ask for question in [*asked, *found]):
+        scores = mail.scores.get(clause.text)
+        ask = (
+            left_open(clause.text, scores, asked, mail.subject) if asked else stated_ask(clause.text, scores)
+        )
+        if not ask and asked and _ALSO.match(clause.text) and mail.lead(clause, Label.PROBLEM) > PROBLEM_LEAD:
+            ask = Ask.INFORMATION
+        if ask is Ask.INFORMATION or (ask and not any(question.ask is ask for question in [*asked, *found])):
             found.append(mail.question(clause, ask))
-        elif (
-            not ask and asked and _ALSO.match(clause.text) and mail.lead(clause, Label.PROBLEM) > PROBLEM_LEAD
-        ):
-            found.append(mail.question(clause, Ask.INFORMATION))
     return found
 
 

@@ -103,6 +103,40 @@ def test_asking_a_published_price_is_information_that_wants_an_amount(text, want
     assert (question.ask, question.wants_amount) == (Ask.INFORMATION, wants_amount)
 
 
+@pytest.mark.parametrize(
+    "matter",
+    [
+        "Also cancel order 1042",
+        "Forget that. Order 1042 arrived cracked.",
+        "My new address is 4 Mill Lane, Leeds",
+        "My kayak has not arrived.",
+        "I want to cancel my lesson on Friday.",
+        "I ordered a long one and got a short one.",
+        "I am still waiting for my helmet.",
+        "I can't log in to my account.",
+    ],
+)
+@pytest.mark.parametrize("question", ["How long is the warranty on paddles?", "What is your returns policy?"])
+def test_a_matter_that_no_question_takes_up_is_asked_too(question, matter):
+    for text in (f"{question} {matter}", f"{matter}\n\n{question}"):
+        assert len(asked(text)) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I bought a jersey three weeks ago. How long is the warranty on paddles?",
+        "Order 1042 arrived today. Do you sell spare seats?",
+        "We moved to Leeds last year. Do you deliver on Saturdays?",
+        "The vase arrived chipped. How do I return it?",
+        "I want to cancel my membership. How much notice do you need?",
+        "The scanner won't pair. Which tablets does it work with?",
+    ],
+)
+def test_background_and_what_the_question_is_about_ask_nothing_more(text):
+    assert [question.ask for question in triage("", text).questions] == [Ask.INFORMATION]
+
+
 def test_a_request_beside_a_question_makes_a_mixed_turn():
     reading = triage("", "Please change my booking to Friday. Is there a lift?")
     assert [question.ask for question in reading.questions] == [Ask.ACTION, Ask.INFORMATION]
