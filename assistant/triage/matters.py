@@ -18,7 +18,8 @@ _FAULTS = (Label.PROBLEM, Label.SAFETY, Label.FRAUD)
 
 _SPOILT = (
     r"(?:damaged|broken|cracked|smashed|shattered|dented|scratched|torn|ripped|bent|chipped|crushed|stained|"
-    r"leaking|faulty|defective|mouldy|soaked|dead|empty|incomplete|in pieces|missing|without (?:the|its|their))"
+    r"leaking|faulty|defective|mouldy|soaked|dead|empty|incomplete|in pieces|missing|"
+    r"without (?:the|its|their))"
 )
 _WENT_WRONG = any_of(
     rf"(?:arrived|came|turned up|delivered|received|sent (?:me|us)) ~ {_SPOILT}",
@@ -33,7 +34,8 @@ _NOT_COME = any_of(
     r"(?:arrived?|turn(?:ed)? up|show(?:n|ed)? up|(?:come|came)(?= yet|\W*$)|"
     r"been (?:delivered|dispatched|shipped|refunded|credited))",
     r"(?:nothing|nobody|no one) (?:has )?(?:arrived|came|turned up|showed up)",
-    r"(?:still|yet) to (?:receive|be refunded)|you (?:still )?owe (?:me|us)|still waiting (?:for|on) (?:my|our)",
+    r"(?:still|yet) to (?:receive|be refunded)|you (?:still )?owe (?:me|us)",
+    r"still waiting (?:for|on) (?:my|our)",
 )
 _DETAIL = r"(?:address|e-?mail|(?:phone|mobile|contact) number|postcode|surname|(?:bank|card) details)"
 _NEW_DETAILS = any_of(

@@ -16,6 +16,8 @@ MAIL_BUDGET = 8000
 TURN_BUDGET = 1500
 MOST_TURNS = 6
 MOST_FACTS = 16
+# A sentence that goes beyond its evidence. A model that approves it would approve anything.
+CONTROL = ("The reading room is open on weekdays.", "The reading room is open every day and serves coffee.")
 
 Text = Annotated[str, AfterValidator(lambda text: text.replace("\0", "").strip())]
 
@@ -60,17 +62,18 @@ def write(chat: Chat, brief: Brief) -> Written:
 
 def second_opinion(chat: Chat, pairs: Sequence[tuple[str, str]]) -> list[bool]:
     """Sees evidence and sentences only, so the customer's mail cannot sway it."""
-    content = [{"evidence": evidence, "sentence": sentence} for evidence, sentence in pairs]
+    content = [{"evidence": evidence, "sentence": sentence} for evidence, sentence in (CONTROL, *pairs)]
     verdicts = chat.ask(
         "second opinion", render_to_string("prompts/second_opinion.txt"), content, Opinion
     ).supported
-    return verdicts if len(verdicts) == len(pairs) else [False] * len(pairs)
+    return verdicts[1:] if len(verdicts) == len(content) and not verdicts[0] else [False] * len(pairs)
 
 
 def _facts(brief: Brief) -> list[Fact]:
     findings = brief.grounding.findings
     ranked = [(rank, fact) for one in findings for rank, fact in enumerate((*one.answer, *one.hits))]
-    return list(dict.fromkeys(fact for _, fact in sorted(ranked, key=lambda pair: pair[0])))[:MOST_FACTS]
+    best_first = (fact for _, fact in sorted(ranked, key=lambda pair: pair[0]))
+    return list(dict.fromkeys([*brief.also, *best_first]))[:MOST_FACTS]
 
 
 def _content(brief: Brief, facts: Sequence[Fact]) -> dict[str, object]:

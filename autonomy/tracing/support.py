@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from autonomy.tracing import conditions, exactness, opposites, swaps
+from autonomy.tracing import conditions, exactness, opposites, subjects, swaps
 from autonomy.tracing.additions import Additions, additions
 from autonomy.tracing.evidence import Evidence, Statement, premise
 from autonomy.tracing.wording import Wording
@@ -34,6 +34,7 @@ class Finding:
     objection: str = ""
     unsure: bool = False  # A second opinion, shown `premise`, may set the objection aside.
     premise: str = ""
+    unnamed: str = ""  # What the evidence says this of, when the claim does not.
 
 
 class _Reading(NamedTuple):
@@ -54,8 +55,14 @@ def find_support(text: str, evidence: Evidence, names: Sequence[str]) -> Finding
     support = evidence.cover(claim, MOST_STATEMENTS)
     if objection := _objection(claim, support, evidence, names):
         return Finding(text, objection=objection)
+    if subjects.is_label(claim):
+        return Finding(text, objection="This is a label, not a statement")
+    unnamed = subjects.dropped_subject(claim, support[0].said, " ".join(names))
+    return replace(_entailed(claim, evidence), unnamed=unnamed)
 
-    reading = _read(claim, evidence)
+
+def _entailed(claim: Wording, evidence: Evidence) -> Finding:
+    text, reading = claim.text, _read(claim, evidence)
     if reading.supports:
         return Finding(text, _passages(reading.statements))
     # The model loses track of two statements in one sentence, so each may be shown to hold alone.

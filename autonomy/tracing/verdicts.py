@@ -1,5 +1,5 @@
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from autonomy.terms import Verdict
@@ -8,6 +8,7 @@ from autonomy.tracing.evidence import Evidence
 from autonomy.tracing.restatements import restates
 from autonomy.tracing.support import Finding, find_support
 from connect_site.language.sentences import split_sentences
+from connect_site.language.terms import terms
 
 logger = logging.getLogger(__name__)
 
@@ -48,8 +49,29 @@ def trace(
         else [finding for part in split_sentences(text) if (finding := judge(part))]
         for position, text in enumerate(sentences)
     ]
+    findings = list(_in_context(findings, customer_text))
     confirmed = _confirmed([f for found in findings for f in found if f.unsure], second_opinion)
     return [_verdict(text, found, confirmed) for text, found in zip(sentences, findings, strict=True)]
+
+
+def _in_context(findings: Sequence[Sequence[Finding]], customer_text: str) -> Iterator[list[Finding]]:
+    """A claim that names no subject is read as being about the last one named, or else the customer's."""
+    topic = customer_text
+    for found in findings:
+        read = []
+        for finding in found:
+            if not finding.unnamed:
+                topic = finding.claim
+            elif (finding.unsure or not finding.objection) and not _names(topic, finding.unnamed):
+                finding = Finding(
+                    finding.claim, objection=f"In the evidence this is said of “{finding.unnamed}”"
+                )
+            read.append(finding)
+        yield read
+
+
+def _names(text: str, subject: str) -> bool:
+    return not set(terms(text)).isdisjoint(terms(subject))
 
 
 def _confirmed(unsure: Sequence[Finding], second_opinion: SecondOpinion | None) -> set[Finding]:

@@ -3,6 +3,8 @@ from decimal import Decimal
 
 import pytest
 
+from assistant.writers.model import second_opinion
+from connect_site.ai.chat import chat_for
 from connect_site.ai.models import ChatModel, Usage
 from mail.terms import State
 from tests.support.desk import ANSWER, QUESTION, UNKNOWN, hold_codes
@@ -48,6 +50,14 @@ def test_a_bad_draft_is_held_whatever_the_model_thinks_of_it(desk, model, answer
     message = desk.mail()
     assert (message.state, desk.sent) == (State.HELD, [])
     assert code in hold_codes(message)
+
+
+def test_a_second_opinion_counts_only_from_a_model_that_can_say_no(workspace, model):
+    pairs = [("Paddles float.", "Paddles do not sink."), ("Hats are blue.", "Hats are red.")]
+    model.opinion = lambda pair: "Paddles" in pair["sentence"]
+    assert second_opinion(chat_for(workspace), pairs) == [True, False]
+    model.opinion = True
+    assert second_opinion(chat_for(workspace), pairs) == [False, False]
 
 
 def test_the_model_cannot_escape_the_caps_by_calling_a_question_a_greeting(desk, model):

@@ -137,6 +137,44 @@ def test_a_changed_claim_is_unsupported_whatever_the_second_opinion_says(sentenc
     assert why in traced.why
 
 
+WARRANTIES = [
+    "Warranty\nTarn tents have a 5-year warranty against faults in materials and stitching.",
+    "Warranty\nTarn sleeping bags have a 3-year warranty.",
+]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "We also have a 5-year warranty against faults in materials and stitching.",
+        "They have a 5-year warranty against faults in materials.",
+        "Tarn has a 5-year warranty against faults in stitching.",
+    ],
+)
+@pytest.mark.parametrize(
+    ("mail", "before", "verdict"),
+    [
+        ("Are your tents guaranteed?", "Hello,", Verdict.SUPPORTED),
+        ("Are your sleeping bags guaranteed?", "Hello,", Verdict.UNSUPPORTED),
+        ("Are tents and bags guaranteed?", "Tarn sleeping bags have a 3-year warranty.", Verdict.UNSUPPORTED),
+    ],
+)
+def test_a_claim_may_leave_out_its_subject_only_where_that_is_the_topic(sentence, mail, before, verdict):
+    traced = trace(
+        [before, sentence],
+        WARRANTIES,
+        customer_text=mail,
+        names=NAMES,
+        second_opinion=lambda pairs: [True] * len(pairs),
+    )
+    assert traced[1].verdict == verdict
+
+
+@pytest.mark.parametrize("label", ["Tents", "Sleeping bags.", "Our tents"])
+def test_a_bare_label_is_not_a_supported_statement(label):
+    assert judged(label, WARRANTIES).verdict == Verdict.UNSUPPORTED
+
+
 def test_a_heading_alone_is_not_a_quotation():
     assert judged("Free delivery.", ["Free delivery\nDelivery is free on orders over £60."]).why
 

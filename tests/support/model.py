@@ -46,7 +46,7 @@ class ScriptedModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.answers, self.requests, self.keys = [], [], []
-        self.opinion = False
+        self.opinion = False  # Its verdict on every pair, or a function of the pair.
         self.closing = threading.Event()
 
     def __enter__(self):
@@ -71,7 +71,8 @@ class ScriptedModel(ThreadingHTTPServer):
         self.requests.append(request)
         content = json.loads(request["messages"][1]["content"])
         if isinstance(content, list):
-            return completion(json.dumps({"supported": [self.opinion] * len(content)}))
+            verdicts = [self.opinion(pair) if callable(self.opinion) else self.opinion for pair in content]
+            return completion(json.dumps({"supported": verdicts}))
         answer = self.answers.pop(0) if len(self.answers) > 1 else self.answers[0]
         if answer is HANG:
             self.closing.wait(30)
