@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from connect_site.workspaces.models import Role, Workspace
 from connect_site.workspaces.scoping import has_role
@@ -43,11 +43,11 @@ GROUPS: tuple[tuple[str, Role, tuple[tuple[str, str, str | dict[str, str]], ...]
             "Presets and allowance": _list("mail_intake"),
         }),
         ("Chat model", "smart_toy", {"Model and budget": _list("ai_chatmodel"), "Usage": _list("ai_usage")}),
-        ("Workspace", "group", {
+        ("Members", "group", {
             "Members": _list("workspaces_membership"),
             "Invitations": _list("workspaces_invitation"),
-            "Name and time zone": _list("workspaces_workspace"),
         }),
+        ("Workspace", "business", _list("workspaces_workspace")),
         ("Logs", "history", {
             "Decision log": _list("autonomy_decision"),
             "Change log": _list("workspaces_change"),
@@ -60,20 +60,13 @@ DEMO = ("Write as a customer", "edit_square", "demo")
 
 def sidebar(request: Any) -> list[dict[str, Any]]:
     groups: list[dict[str, Any]] = [
-        {"title": title, "items": [_entry(request, *entry) for entry in entries if _ready(entry[2])]}
+        {"title": title, "items": [_entry(request, *entry) for entry in entries]}
         for title, role, entries in GROUPS
         if has_role(request, role)
     ]
     if groups and request.workspace.kind == Workspace.Kind.DEMO:
         groups[0]["items"].insert(1, _entry(request, *DEMO))
     return groups or [{"items": [_entry(request, "Workspaces", "business", "workspaces")]}]
-
-
-def _ready(pages: Any) -> bool:
-    try:
-        return not isinstance(pages, str) or bool(reverse(pages))
-    except NoReverseMatch:
-        return False
 
 
 def _entry(request: Any, title: str, icon: str, pages: str | dict[str, str]) -> dict[str, Any]:

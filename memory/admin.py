@@ -17,7 +17,7 @@ class MemoryAdmin(OwnedAdmin):
     fieldsets = [
         (None, {"fields": ["tier", "channel", "mailbox", "contact", "key", "text"]}),
         ("Directives on handling", {"fields": ["review", "escalate", "block", "allow"]}),
-        ("Directives on wording", {"fields": ["never_say", ("tone", "language", "max_words")]}),
+        ("Directives on wording", {"fields": ["never_say", "tone", "language", "max_words"]}),
     ]
     autocomplete_fields = ["contact"]
     list_display = ["key", "tier", "applies_to", "note", "directives"]

@@ -29,7 +29,7 @@ def sweep() -> None:
     _note_escalations()
     _note_follow_ups(now)
     _note_outages(now)
-    _wake_senders(now)
+    _wake_senders(timezone.now())
 
 
 def _note_escalations() -> None:

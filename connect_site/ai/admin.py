@@ -33,7 +33,7 @@ class ChatModelAdmin(SettingsAdmin):
     form = ChatModelForm
     fieldsets = [
         (None, {"fields": ["name", "url", "key"]}),
-        ("Budget", {"fields": [("input_price", "output_price"), "monthly_budget"]}),
+        ("Budget", {"fields": ["input_price", "output_price", "monthly_budget"]}),
     ]
 
     def aside(self, request: MemberRequest, row: ChatModel) -> dict[str, Any]:

@@ -42,6 +42,10 @@ class OwnedAdmin(ReturnsToNext, AsksBeforeRemoving, ModelAdmin):
     def aside(self, request: MemberRequest, row: Any) -> dict[str, Any]:
         return {}
 
+    def as_choice(self, row: Any) -> str:
+        """How another form's search box lists the row."""
+        return str(row)
+
     def title_of(self, row: Any) -> str:
         return str(row)
 

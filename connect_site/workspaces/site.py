@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib.admin.views.autocomplete import AutocompleteJsonView
 from django.contrib.auth.forms import AuthenticationForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -37,6 +38,12 @@ class SignInForm(AuthenticationForm):
         return self.cleaned_data
 
 
+class Choices(AutocompleteJsonView):
+    def serialize_result(self, obj: Any, to_field_name: str) -> dict[str, str]:
+        admin: Any = self.model_admin
+        return {"id": str(obj.pk), "text": admin.as_choice(obj)}
+
+
 class Site(UnfoldAdminSite):
     """Open to every member. What each may do there is for `OwnedAdmin` to say."""
 
@@ -56,6 +63,9 @@ class Site(UnfoldAdminSite):
 
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         return super().login(request, {"title": "Sign in", "button": "Sign in"})
+
+    def autocomplete_view(self, request: HttpRequest) -> Any:
+        return Choices.as_view(admin_site=self)(request)
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return entrance.change_password(request)

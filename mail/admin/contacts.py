@@ -33,6 +33,9 @@ class ContactAdmin(OwnedAdmin):
     def get_readonly_fields(self, request: MemberRequest, obj: Any = None) -> list[str]:
         return ["address"] if obj else []  # Changing it would send one customer's replies to another.
 
+    def as_choice(self, row: Contact) -> str:
+        return f"{row.name} ({row.address})" if row.name else row.address  # Names are not unique.
+
     def memory(self, contact: Contact) -> str:
         return link(f"{reverse('what-applies')}?{urlencode({'contact': contact.address})}", "What applies")
 

@@ -75,10 +75,10 @@ class MailboxAdmin(OwnedAdmin):
     list_display = ["address", "status", "role", "agent"]
     ordering = ("address",)
     fieldsets = [
-        (None, {"fields": ["address", ("name", "role"), "signature", "agent_on", "connected"]}),
+        (None, {"fields": ["address", "name", "role", "signature", "agent_on", "connected"]}),
         ("Signing in", {"fields": ["username", "password"]}),
-        ("Incoming mail", {"fields": ["imap_host", ("imap_port", "imap_security"), "folder"]}),
-        ("Outgoing mail", {"fields": ["smtp_host", ("smtp_port", "smtp_security")]}),
+        ("Incoming mail", {"fields": ["imap_host", "imap_port", "imap_security", "folder"]}),
+        ("Outgoing mail", {"fields": ["smtp_host", "smtp_port", "smtp_security"]}),
         ("No encryption", {"fields": ["unencrypted"]}),
     ]
 
