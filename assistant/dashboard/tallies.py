@@ -23,29 +23,32 @@ def sweep() -> None:
     shown = Workspace.objects.exclude(kind=Workspace.Kind.THROWAWAY)
     StaleDay.objects.filter(~Q(workspace__in=shown) | Q(at__lt=timezone.now() - SHOWN_FOR)).delete()
     for workspace in shown.filter(pk__in=StaleDay.objects.values("workspace")):
-        catch_up(workspace)
+        _catch_up(workspace)
 
 
-def catch_up(workspace: Workspace) -> bool:
-    """Counts the newest days that have changed, and says whether that was all of them."""
-    changes = StaleDay.objects.filter(workspace=workspace, at__gte=timezone.now() - SHOWN_FOR)
+def is_behind(workspace: Workspace) -> bool:
+    return StaleDay.objects.filter(workspace=workspace).exists()
+
+
+def _catch_up(workspace: Workspace) -> None:
+    stale = StaleDay.objects.filter(workspace=workspace).order_by("-at")
     for _ in range(DAYS_AT_ONCE):
-        if not (newest := changes.order_by("-at").values_list("at", flat=True).first()):
-            return True
-        day = timezone.localdate(newest, workspace.zone)
-        recount(workspace, Period(day, day, workspace.zone))
-        changes = changes.exclude(Period(day, day, workspace.zone).holds("at"))  # Or a busy day never ends.
-    return not changes.exists()
+        if not (newest := stale.values_list("at", flat=True).first()):
+            return
+        date = timezone.localdate(newest, workspace.zone)
+        day = Period(date, date, workspace.zone)
+        _recount(workspace, day)
+        stale = stale.exclude(day.holds("at"))  # Or a busy today would keep the other days waiting.
 
 
 @transaction.atomic
-def recount(workspace: Workspace, day: Period) -> None:
+def _recount(workspace: Workspace, day: Period) -> None:
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [f"tallies {workspace.pk}"])
-    # Changes go before the rows are read, so one that commits meanwhile stays for the next count. None goes
-    # if somebody else has just counted this day, or if the time zone is no longer the one that we read.
-    changes = StaleDay.objects.filter(day.holds("at"), workspace=workspace, workspace__time_zone=day.zone.key)
-    if changes.delete()[0]:
+    # The marks go before the rows are read, so one that commits meanwhile stays for the next count. None goes
+    # if another machine has just counted this day, or if the time zone is no longer the one that we read.
+    marks = StaleDay.objects.filter(day.holds("at"), workspace=workspace, workspace__time_zone=day.zone.key)
+    if marks.delete()[0]:
         Tally.within(workspace).filter(measure__in=MEASURES, day=day.first).delete()
         Tally.objects.bulk_create(_counted(workspace, day))
 

@@ -15,9 +15,9 @@ USUAL_LENGTH = 30
 @members_only
 def dashboard(request: MemberRequest) -> HttpResponse:
     length = next((one for one in LENGTHS if str(one) == request.GET.get("days")), USUAL_LENGTH)
-    counted = tallies.catch_up(request.workspace)
+    behind = tallies.is_behind(request.workspace)
     figures = Figures(request.workspace, Period.until_today(length, request.workspace.zone))
-    context = {"title": "Dashboard", "lengths": LENGTHS, "length": length, "counted": counted}
+    context = {"title": "Dashboard", "lengths": LENGTHS, "length": length, "behind": behind}
     return page(request, "dashboard/dashboard.html", context | _mail(figures) | _spend(request, figures))
 
 

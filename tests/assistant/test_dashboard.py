@@ -23,6 +23,7 @@ NEWSLETTER = "Read this month's stories online. You are receiving this because y
 
 
 def read(client, url):
+    tallies.sweep()
     response = client.get(url)
     assert response.status_code == 200
     return html.fromstring(response.text)
@@ -256,12 +257,9 @@ def test_a_backlog_is_counted_in_slices_and_the_page_says_so(client, mailbox):
     for days in range(tallies.DAYS_AT_ONCE + 2):
         dropped_at(mailbox, ago(days=days))
 
-    assert "still counting" in words(read(client, "/dashboard/"))
-    tallies.sweep()
-
-    assert not StaleDay.objects.exists()
+    assert "still being counted" in words(read(client, "/dashboard/"))
     assert headlines(client)["Received"] == str(tallies.DAYS_AT_ONCE + 2)
-    assert "still counting" not in words(read(client, "/dashboard/"))
+    assert "still being counted" not in words(read(client, "/dashboard/"))
 
 
 def test_the_sweep_forgets_old_days_and_deleted_workspaces(mailbox, other_workspace):
