@@ -125,6 +125,7 @@ class Asking(Owned):
     question = models.TextField()
 
     class Meta:
+        indexes = [models.Index(fields=["workspace", "created_at"])]
         constraints = [models.UniqueConstraint(fields=["gap", "message"], name="one_asking_a_message")]
 
     def __str__(self) -> str:

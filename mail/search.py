@@ -1,13 +1,13 @@
 """Finds mail by its words, its sender or its thread's tags."""
 
 from django.contrib.postgres.search import SearchQuery
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from connect_site.workspaces.models import Workspace
 from mail.models import Message, Thread
 
 LONGEST_QUERY = 200
-NEWEST_MATCHES = 500  # A common word must not make us read every mail that has it.
+MANY_MATCHES = 200
 
 
 def matching_messages(messages: QuerySet[Message], query: str) -> QuerySet[Message]:
@@ -23,5 +23,10 @@ def matching_threads(workspace: Workspace, threads: QuerySet[Thread], query: str
         threads = threads.filter(tags__contains=tags)
     if not words:
         return threads
-    found = matching_messages(Message.within(workspace), words).filter(thread__in=threads.order_by())
-    return threads.filter(pk__in=found.order_by("-created_at").values("thread")[:NEWEST_MATCHES])
+    found = matching_messages(Message.within(workspace), words)
+    # A rare word is quickest to find through its index. For a common one, reading the threads in their order
+    # soon fills a page. Postgres can only guess which kind a word is, so we look.
+    first = list(found.values_list("thread", flat=True)[:MANY_MATCHES])
+    if len(first) < MANY_MATCHES:
+        return threads.filter(pk__in=first)
+    return threads.filter(Exists(found.filter(thread=OuterRef("pk"))))

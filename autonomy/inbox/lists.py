@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Subquery
 from django.db.models.functions import Now
 
 from autonomy.gates import Code
@@ -18,8 +18,8 @@ from mail.models import Mailbox, Message, Thread, threads
 from mail.terms import Stage, State
 
 MOST_COUNTED = 99
-URGENT_FIRST = ("priority", "since")
-NEWEST_FIRST = ("-since",)
+URGENT_FIRST = ("priority", "since", "created_at")
+NEWEST_FIRST = ("-since", "-created_at")
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,8 @@ class View:
 
 def _follow_ups_due(request: MemberRequest) -> Q:
     due = FollowUp.within(request.workspace).filter(done_at=None, due_at__lte=Now())
-    return Q(pk__in=due.values("thread"))
+    # Through an array, or with some hundreds due Postgres reads every thread instead of looking these up.
+    return Q(pk__in=Subquery(due.values("thread"), template="(SELECT unnest(ARRAY(%(subquery)s)))"))
 
 
 HELD = View("held", "Held", "Nothing is waiting for a person.", lambda _: threads.HELD)
@@ -56,7 +57,7 @@ FILTERED = View(
     "Filtered",
     "No mail has been dropped.",
     lambda _: Q(state=State.DROPPED),
-    ("-received_at",),
+    ("-received_at", "-created_at"),
     counted=False,
 )
 ALL = View(

@@ -807,7 +807,7 @@ class Migration(migrations.Migration):
                             ("failed", "Failed"),
                             ("uncertain", "Delivery uncertain"),
                             ("restored", "Restored"),
-                            ("undone", "Send undone"),
+                            ("undone", "Undone"),
                             ("forwarded", "Forwarded"),
                             ("acknowledged", "Said “we have your mail”"),
                             ("changed", "Changed the thread"),
@@ -869,6 +869,10 @@ class Migration(migrations.Migration):
             index=models.Index(
                 condition=models.Q(("done_at", None)), fields=["due_at"], name="open_follow_ups"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="draft",
+            index=models.Index(fields=["workspace", "created_at"], name="autonomy_dr_workspa_d8f2e8_idx"),
         ),
         migrations.AddConstraint(
             model_name="draft",

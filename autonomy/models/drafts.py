@@ -46,6 +46,7 @@ class Draft(Owned):
     reason = models.TextField(blank=True)  # and in plain words.
 
     class Meta:
+        indexes = [models.Index(fields=["workspace", "created_at"])]
         constraints = [
             models.UniqueConstraint(
                 fields=["thread"], condition=Q(status="held"), name="one_held_draft_a_thread"

@@ -325,6 +325,9 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "indexes": [
+                    models.Index(fields=["workspace", "created_at"], name="knowledge_a_workspa_11e1af_idx")
+                ],
                 "constraints": [
                     models.UniqueConstraint(fields=("gap", "message"), name="one_asking_a_message")
                 ],

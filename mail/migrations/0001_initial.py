@@ -802,6 +802,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="message",
+            index=models.Index(
+                condition=models.Q(
+                    ("ours", False), models.Q(("state__in", ["dropped", "imported"]), _negated=True)
+                ),
+                fields=["workspace", "created_at"],
+                name="worked_messages",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="message",
             index=django.contrib.postgres.indexes.GinIndex(
                 fields=["words"], name="mail_messag_words_c33402_gin"
             ),

@@ -15,6 +15,7 @@ from mail.terms import Automation, Channel, Priority, Stage, State, Step
 UNFINISHED = Q(stage__in=[Stage.OPEN, Stage.WAITING], snoozed_until=None)
 HELD = Q(state__in=[State.HELD, State.BLOCKED], snoozed_until=None) & ~Q(stage=Stage.SPAM)
 FAILED = Q(state__in=[State.FAILED, State.UNCERTAIN], snoozed_until=None)
+WORKED = Q(ours=False) & ~Q(state__in=[State.DROPPED, State.IMPORTED])  # What the allowance counts.
 SEARCHED_CHARACTERS = 20_000  # A tsvector cannot hold all of a huge mail.
 
 
@@ -112,6 +113,7 @@ class Message(Owned):
             HashIndex(fields=["message_id"]),  # Unlike a B-tree, it takes a value of any length.
             models.Index(fields=["workspace", "state", "received_at"]),
             models.Index(fields=["workspace", "created_at"]),
+            models.Index(fields=["workspace", "created_at"], condition=WORKED, name="worked_messages"),
             GinIndex(fields=["words"]),
             models.Index(fields=["received_at"], condition=Q(state=State.WAITING), name="waiting_messages"),
         ]
