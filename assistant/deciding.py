@@ -1,11 +1,12 @@
 """The fifth step: puts the case to the gates. A writer's word can add a hold here, and never lift one."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from assistant.assignment import Assignment
 from assistant.grounding import Finding, Grounding
 from assistant.outcomes import Drafted
-from assistant.triage import Ask, Reading
+from assistant.triage import Ask, Question, Reading
 from assistant.writers import builtin
 from assistant.writers.written import NO_ANSWER_YET, Written
 from autonomy.claims import Claim, SecondOpinion, claims_in
@@ -18,6 +19,8 @@ from knowledge.conflicts import disagreeing
 from mail.contacting import why_not_contact
 from memory.directives import Directives
 from memory.tags import LANGUAGES
+
+LEANS = re.compile(r"\b(?:it|its|they|them|their|this|that|these|those|one|ones)\b", re.I)
 
 
 def decide(
@@ -69,7 +72,7 @@ def decide(
         agent_on=thread.mailbox.agent_on,
         guided=bool(thread.guidance),
     )
-    gaps = tuple(one.question.query for one in grounding.findings if _is_gap(one, case, reading, written))
+    gaps = tuple(_alone(one.question) for one in grounding.findings if _is_gap(one, case, reading, written))
     return Drafted(reading, grounding, written.writer, kind, case, judge(case), gaps)
 
 
@@ -94,6 +97,12 @@ def _unwritable_language(reading: Reading, rules: Directives, written: Written) 
     else:
         suits = language_of(written.text) == (rules.language or reading.language)
     return "" if suits else LANGUAGES.get(reading.language, "another language")
+
+
+def _alone(question: Question) -> str:
+    """A gap in the customer's words, with their context only if the question leans on it."""
+    words = question.bare or question.text
+    return question.query if len(words.split()) < 4 or LEANS.search(words) else words
 
 
 def _is_gap(finding: Finding, case: Case, reading: Reading, written: Written) -> bool:

@@ -142,6 +142,26 @@ def discard(draft: Draft, *, by: User) -> None:
 
 
 @transaction.atomic
+def undo(draft: Draft, *, by: User) -> None:
+    """Takes back a send that has not left, or a discard that nothing has overtaken."""
+    thread = threads.lock(draft.thread)
+    draft.refresh_from_db(fields=["status"])
+    if draft.status != Draft.Status.DISCARDED:
+        outbox.take_back(draft, by=by)
+    elif thread.drafts.filter(created_at__gt=draft.created_at).exists() or _unanswered(thread).filter(
+        state=State.WAITING
+    ):
+        raise Refused("The thread has moved on since this draft was discarded.")
+    else:
+        Draft.objects.filter(pk=draft.pk).update(status=Draft.Status.HELD)
+        draft.messages.filter(state=State.DISCARDED).update(
+            state=State.HELD, code=draft.code, reason=draft.reason
+        )
+        Thread.objects.filter(pk=thread.pk).update(stage=Stage.OPEN)
+    Decision.log(draft, Decision.Outcome.UNDONE, by=by)
+
+
+@transaction.atomic
 def dismiss(thread: Thread, *, by: User) -> None:
     """Says that nothing more is to be done about a thread's held, blocked, failed or uncertain mail."""
     thread = threads.lock(thread)

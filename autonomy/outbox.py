@@ -54,17 +54,14 @@ def put(draft: Draft, revision: Revision, *, by: User | None) -> Outgoing:
     return outgoing
 
 
-@transaction.atomic
-def undo(draft: Draft, *, by: User) -> None:
-    """Takes a reply back out of the outbox, if it has not begun to leave."""
-    threads.lock(draft.thread)
+def take_back(draft: Draft, *, by: User) -> None:
+    """Holds a released draft again, if it has not begun to leave. The caller holds the thread's lock."""
     outgoing = draft.outgoing.exclude(status=Outgoing.Status.CANCELLED).first()
     if not outgoing:
         raise Refused("This reply is not in the outbox any more.")
     if outgoing.status != Outgoing.Status.QUEUED:
         raise Refused("Too late: the reply has already gone to the mail server.")
     _hold(outgoing, Hold(Code(draft.code or Code.READY), draft.reason or f"Taken back by {by}"))
-    Decision.log(draft, Decision.Outcome.UNDONE, by=by)
 
 
 def send_due() -> None:

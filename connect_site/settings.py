@@ -58,6 +58,7 @@ CONNECT_ENCRYPTION_KEY = home.secret("encryption-key")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("CONNECT_ALLOWED_HOSTS", "").split(",")]
 ALLOWED_HOSTS.append(re.sub(r"^https?://|:\d+$", "", CONNECT_URL))
 CSRF_TRUSTED_ORIGINS = [CONNECT_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CONNECT_URL.startswith("https:")
 
 DATABASES = {"default": {**_database(), "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -10,7 +10,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from autonomy import drafts, handling, outbox
+from autonomy import drafts, handling
 from autonomy.inbox.forms import ACTIONS
 from autonomy.inbox.forms.mails import Reply
 from autonomy.inbox.lists import Listing
@@ -52,7 +52,7 @@ def save(request: MemberRequest, pk: UUID) -> HttpResponse:
 def discard(request: MemberRequest, pk: UUID) -> HttpResponse:
     draft = owned_or_404(request, Draft, pk)
     following = _following(request, draft.thread)
-    with reporting(request, "Draft discarded."):
+    with reporting(request):
         drafts.discard(draft, by=request.user)
         return _open(request, following)
     return _open(request, draft.thread)
@@ -63,7 +63,7 @@ def discard(request: MemberRequest, pk: UUID) -> HttpResponse:
 def undo(request: MemberRequest, pk: UUID) -> HttpResponse:
     draft = owned_or_404(request, Draft, pk)
     with reporting(request, "Taken back. Nothing was sent."):
-        outbox.undo(draft, by=request.user)
+        drafts.undo(draft, by=request.user)
     return _open(request, draft.thread)
 
 

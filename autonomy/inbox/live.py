@@ -1,10 +1,11 @@
 """What an open inbox asks for every few seconds: the counts, the list, who else is here, and any change."""
 
 import hashlib
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -14,6 +15,7 @@ from django_htmx.http import trigger_client_event
 
 from autonomy.inbox.lists import FILTERED, VIEWS, Listing
 from autonomy.models import Draft, FollowUp, Outgoing, Presence, Revision
+from autonomy.outbox import UNDO_SECONDS
 from connect_site.workspaces.scoping import MemberRequest, members_only, owned_or_404
 from mail.models import Thread
 
@@ -79,10 +81,18 @@ def others_on(request: MemberRequest, thread: Thread) -> QuerySet[Presence]:
 
 
 def undoable(request: MemberRequest) -> list[tuple[Draft, float]]:
-    """What this person has just sent, and for how many more seconds they can take it back."""
-    now = timezone.now()
-    waiting = Outgoing.within(request.workspace).filter(
-        by=request.user, status=Outgoing.Status.QUEUED, attempts=0, not_before__gt=now
+    """What this person has just sent or discarded, newest first, with the seconds left to undo it."""
+    since = timezone.now() - timedelta(seconds=UNDO_SECONDS)
+    theirs = Q(
+        decisions__by=request.user, decisions__workspace=request.workspace, decisions__created_at__gt=since
     )
-    newest = waiting.select_related("draft__thread__contact").order_by("-not_before")[:3]
-    return [(one.draft, round((one.not_before - now).total_seconds(), 1)) for one in newest]
+    sent = Q(
+        outgoing__by=request.user, outgoing__status=Outgoing.Status.QUEUED, outgoing__created_at__gt=since
+    )
+    own = Draft.within(request.workspace).select_related("thread__contact")
+    lately = {
+        *own.filter(theirs, status=Draft.Status.DISCARDED).annotate(at=F("decisions__created_at")),
+        *own.filter(sent).annotate(at=F("outgoing__created_at")),
+    }
+    newest = sorted(lately, key=lambda draft: draft.at, reverse=True)[:3]
+    return [(draft, (draft.at - since).total_seconds()) for draft in newest]

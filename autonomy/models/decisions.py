@@ -25,7 +25,7 @@ class Decision(Owned):
         FAILED = "failed"
         UNCERTAIN = "uncertain", "Delivery uncertain"
         RESTORED = "restored"
-        UNDONE = "undone", "Send undone"
+        UNDONE = "undone"
         FORWARDED = "forwarded"
         ACKNOWLEDGED = "acknowledged", "Said “we have your mail”"
         CHANGED = "changed", "Changed the thread"

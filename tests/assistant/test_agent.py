@@ -28,7 +28,7 @@ OF_THE_MAIL = {
     "Citation",
     "Decision",
     "Usage",
-    "Change",  # The dashboard's counts.
+    "StaleDay",  # The dashboard counts the day again.
 }
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from autonomy import drafts, handling, outbox, outreach
+from autonomy import drafts, handling, outreach
 from autonomy.models import Draft, Note
 from connect_site.errors import Refused
 from mail.contacting import restrict
@@ -20,14 +20,14 @@ def test_a_send_can_be_undone_until_it_leaves(desk, staff):
     draft = desk.held()
     drafts.release(draft, by=staff)
     desk.run()
-    outbox.undo(draft, by=staff)
+    drafts.undo(draft, by=staff)
     desk.run_later()
     assert (fresh(draft).status, fresh(draft.thread).state, desk.sent) == (Draft.Status.HELD, State.HELD, [])
 
     drafts.release(draft, by=staff)
     desk.run_later()
     with pytest.raises(Refused, match="Too late"):
-        outbox.undo(draft, by=staff)
+        drafts.undo(draft, by=staff)
     assert len(desk.sent) == 1
 
 
@@ -173,3 +173,14 @@ def test_guidance_kept_at_a_tier_shapes_the_next_thread(desk, thread, staff, tie
     assert (Memory.objects.get().tier, Memory.objects.get().tags) == (tier, ["tone:formal"])
     desk.mail(subject="Another matter")
     assert text_of(desk.sent[0]).startswith("Dear Ana,")
+
+
+def test_a_discard_can_be_undone_until_the_thread_moves_on(desk, staff):
+    draft = desk.held(message_id="<first@post.example>")
+    drafts.discard(draft, by=staff)
+    drafts.undo(draft, by=staff)
+    assert (fresh(draft).status, fresh(draft.thread).state) == (Draft.Status.HELD, State.HELD)
+    drafts.discard(draft, by=staff)
+    desk.mail("And at dawn?", In_Reply_To="<first@post.example>")
+    with pytest.raises(Refused, match="moved on"):
+        drafts.undo(draft, by=staff)
