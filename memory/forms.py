@@ -92,7 +92,7 @@ class MemoryForm(forms.ModelForm):
 
 class AppliesForm(Form):
     contact = forms.EmailField(label="Contact's address", required=False)
-    mailbox = forms.ModelChoiceField(None, empty_label=None)
+    mailbox = forms.ModelChoiceField(Mailbox.objects.none(), empty_label=None)
     channel = forms.ChoiceField(choices=Channel.choices)
 
     def __init__(self, *args: Any, workspace: Workspace, **kwargs: Any) -> None:

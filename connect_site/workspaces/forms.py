@@ -63,7 +63,9 @@ class ChangePasswordForm(Form):
 
 
 class RemovalForm(Form):
-    heir = forms.ModelChoiceField(None, label="Hand their threads and open follow-ups to", empty_label=None)
+    heir = forms.ModelChoiceField(
+        User.objects.none(), label="Hand their threads and open follow-ups to", empty_label=None
+    )
 
     def __init__(self, *args: Any, others: QuerySet[User], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

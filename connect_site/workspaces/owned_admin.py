@@ -10,7 +10,6 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator, capfirst
-from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminPasswordWidget, UnfoldAdminTextareaWidget
 
 from connect_site.errors import Refused
@@ -21,7 +20,7 @@ from connect_site.workspaces.returning import ReturnsToNext, way_back
 from connect_site.workspaces.scoping import MemberRequest, has_role
 
 
-class OwnedAdmin(ReturnsToNext, AsksBeforeRemoving, ModelAdmin):
+class OwnedAdmin(ReturnsToNext, AsksBeforeRemoving):
     role = Role.MANAGER
     about = ""  # One or two sentences above the list and the form.
     empty = ""  # How to fill the list, shown while it is empty.

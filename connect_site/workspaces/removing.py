@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.admin import ModelAdmin
 from django.core.exceptions import PermissionDenied
 from django.db.models import ProtectedError, RestrictedError
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.text import Truncator
+from unfold.admin import ModelAdmin
 
 from connect_site.errors import Refused
 from connect_site.workspaces.pages import Form, page, refusals_in
@@ -38,7 +38,7 @@ class AsksBeforeRemoving(ModelAdmin):
         if not self.has_delete_permission(request, row):
             raise PermissionDenied(f"You cannot remove this {self.opts.verbose_name}.")
         if not row:
-            return self._get_obj_does_not_exist_redirect(request, self.opts, object_id)  # type: ignore[attr-defined]
+            return self._get_obj_does_not_exist_redirect(request, self.opts, object_id)
         back = way_back(request) or reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
         form = self.removal_form(request, row, request.POST if request.method == "POST" else None)
         if form.is_valid():
