@@ -1,14 +1,16 @@
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import RedirectView
 
 from connect_site.runtime.health import healthz
 
 urlpatterns = [
-    path("", RedirectView.as_view(pattern_name="inbox"), name="home"),
+    path("", include("assistant.onboarding.urls")),
+    path("dashboard/", include("assistant.dashboard.urls")),
     path("healthz", healthz, name="healthz"),
     path("", include("connect_site.workspaces.urls")),
     path("inbox/", include("autonomy.inbox.urls")),
     path("demo/", include("assistant.demo.urls")),
+    path("account/", include("autonomy.notices.urls")),
+    path("memory/", include("memory.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -77,6 +77,7 @@ class BusyWorkspace:
             for number in range(self.size):
                 started = self.now - timedelta(days=89.9 * (1 - number / self.size))
                 if number % (self.size // 5) == self.size // 10:
+                    self.random.seed(f"regular {5 * number // self.size}")  # The same thread at any size.
                     self.held_thread = self._thread(regular, started, RARE_WORD, State.HELD, rounds=2)
                 else:
                     ending, rounds = self._weighted(ENDINGS), self._weighted({1: 85, 2: 12, 3: 3})
