@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.text import Truncator
 
+from connect_site.errors import Refused
 from connect_site.workspaces.models import Role
 from connect_site.workspaces.owned_admin import OwnedAdmin, badge, link
 from connect_site.workspaces.pages import Form
@@ -65,6 +66,11 @@ class SourceAdmin(OwnedAdmin):
         if not source._state.adding:
             source.file_name, source.kind = upload.name, Source.Kind.FILE
             return sources.revise(source, title=source.title, text=form.cleaned_data["file_text"])
+        if namesake := Source.within(request.workspace).filter(file_name=upload.name).first():
+            raise Refused(
+                f"The Source “{namesake}” came from a file named {upload.name}. "
+                "To replace it, open it and upload the file there. Otherwise rename this file."
+            )
         imported = sources.add_file(
             request.workspace,
             upload.name,

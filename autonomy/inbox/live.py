@@ -90,7 +90,7 @@ def undoable(request: MemberRequest) -> list[tuple[Draft, float]]:
         outgoing__by=request.user, outgoing__status=Outgoing.Status.QUEUED, outgoing__created_at__gt=since
     )
     own = Draft.within(request.workspace).select_related("thread__contact")
-    lately = {
+    lately: set[Any] = {
         *own.filter(theirs, status=Draft.Status.DISCARDED).annotate(at=F("decisions__created_at")),
         *own.filter(sent).annotate(at=F("outgoing__created_at")),
     }

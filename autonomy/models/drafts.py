@@ -100,14 +100,14 @@ class Revision(Owned):
         return self.text
 
     def traced(self) -> "models.QuerySet[Sentence]":
-        """Its sentences, each citation with the Source's text `before`, `within` and `after` its Fact."""
+        """Its sentences, each citation with its Fact's place in the Source: `before`, `itself`, `after`."""
         text, start, end = (F(f"version__fact__{name}") for name in ("source__text", "start", "end"))
         citations = (
             Citation.objects.select_related("version__fact__source")
             .defer("version__fact__embedding", "version__fact__words", "version__fact__source__text")
             .annotate(
                 before=Substr(text, Greatest(start - SURROUNDINGS, 0) + 1, Least(start, SURROUNDINGS)),
-                within=Substr(text, start + 1, end - start),
+                itself=Substr(text, start + 1, end - start),
                 after=Substr(text, end + 1, SURROUNDINGS),
             )
         )

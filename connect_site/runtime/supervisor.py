@@ -48,11 +48,6 @@ def supervise(commands: Sequence[str], *, on_ready: Callable[[], None]) -> None:
             child.end(deadline)
 
 
-def address() -> str:
-    host = _reachable_host()
-    return f"http://{f'[{host}]' if ':' in host else host}:{settings.CONNECT_PORT}"
-
-
 def check_port() -> None:
     family = socket.AF_INET6 if ":" in settings.CONNECT_HOST else socket.AF_INET
     try:

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.contrib.humanize.templatetags.humanize import naturaltime
+from django.utils import timezone
 from django.utils.html import format_html
 from unfold.widgets import UnfoldBooleanWidget
 
@@ -110,6 +111,10 @@ class MailboxAdmin(OwnedAdmin):
         if {"address", "username", "imap_host", "folder"} & set(form.changed_data):
             mailbox.uid_validity = None
             changed.add("uid_validity")
+            if "folder" in form.changed_data or "address" in form.changed_data:
+                # Other mail, which somebody may have answered by other means.
+                mailbox.reads_from = timezone.now() if mailbox.synced_at else mailbox.reads_from
+                changed.add("reads_from")
         if {"address", "username", "password", "folder", *SERVERS["imap"]} & set(form.changed_data):
             mailbox.last_error, mailbox.synced_at = "", None
             changed |= {"last_error", "synced_at"}

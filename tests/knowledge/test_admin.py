@@ -45,3 +45,11 @@ def test_settling_a_disagreement_retires_the_other_fact(workspace, staff):
     conflict = Conflict.objects.get()
     submit(as_user(staff), admin_url("knowledge_conflict_change", conflict), keep="second")
     assert (fresh(conflict.first).retired, fresh(conflict.second).retired) == (True, False)
+
+
+def test_adding_a_file_never_replaces_another_source_of_the_same_name(staff):
+    client = as_user(staff)
+    for text in (b"Rinse your kayak after each trip.", b"Store paddles upright."):
+        page = submit(client, admin_url("knowledge_source_add"), file=SimpleUploadedFile("notes.md", text))
+    assert "To replace it, open it and upload the file there" in words(page)
+    assert Fact.objects.get().text == "Rinse your kayak after each trip."

@@ -111,3 +111,10 @@ def test_a_contacts_page_shows_their_own_threads_calls_and_entries(desk, staff):
     page = words(as_user(staff).get(admin_url("mail_contact_change", contact)))
     assert all(part in page for part in ("Paddles", "Wants a blue one.", "Unsubscribed: Asked us by mail"))
     assert ("Canoes" in page, Call.objects.get().by) == (False, staff)
+
+
+def test_a_working_mailbox_that_moves_to_another_folder_answers_none_of_its_old_mail(desk, manager):
+    Mailbox.objects.update(synced_at=timezone.now())
+    moved = timezone.now()
+    submit(as_user(manager), admin_url("mail_mailbox_change", desk.mailbox), folder="Archive")
+    assert fresh(desk.mailbox).reads_from > moved

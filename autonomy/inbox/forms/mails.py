@@ -29,7 +29,7 @@ class Reply(Form):
 
 
 class NewMail(Form):
-    mailbox = forms.ModelChoiceField(None, label="From", empty_label=None)
+    mailbox: Any = forms.ModelChoiceField(None, label="From", empty_label=None)
     address = forms.EmailField(label="To", max_length=254, widget=forms.EmailInput({"autofocus": True}))
     subject = forms.CharField(max_length=200)
 

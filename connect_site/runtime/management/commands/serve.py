@@ -5,6 +5,7 @@ from django.core.management import BaseCommand
 from connect_site.ai import encoders
 from connect_site.runtime import supervisor
 from connect_site.workspaces import first_run
+from connect_site.workspaces.pages import public_url
 
 
 class Command(BaseCommand):
@@ -26,11 +27,11 @@ class Command(BaseCommand):
         if path := first_run.link():
             return [
                 "Create your workspace and its first manager with this one-time link:",
-                supervisor.address() + path,
+                public_url(path),
             ]
         return []
 
     def _announce(self) -> None:
-        lines = [f"Connect is ready at {supervisor.address()}/", *self.way_in(), "Ctrl-C stops it."]
+        lines = [f"Connect is ready at {public_url('/')}", *self.way_in(), "Ctrl-C stops it."]
         self.stdout.write("\n" + "".join(f"  {line}\n" for line in lines) + "\n")
         self.stdout.flush()
