@@ -1,5 +1,6 @@
 """Pages must not slow down as a workspace grows. Each size has a database of its own."""
 
+import statistics
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -78,8 +79,7 @@ class Visits:
 
     @property
     def milliseconds(self):
-        """The fastest, since other work on the machine can only add time."""
-        return 1000 * min(self.seconds[WARM_UPS:])
+        return 1000 * statistics.median(self.seconds[WARM_UPS:])
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +98,9 @@ def compare(name, installations, url, words):
         for installation, made in zip(installations, visits, strict=True):  # In turn, so noise hits both.
             with installation.in_use():
                 made.make(installation, url, words)
-    ratio = large.milliseconds / small.milliseconds
+    # Two visits in a row meet the same load. The fastest of each would compare one lucky moment with none.
+    pairs = list(zip(small.seconds, large.seconds, strict=True))[WARM_UPS:]
+    ratio = statistics.median(many / few for few, many in pairs)
     print(
         f"\n{name:<34} {small.milliseconds:5.1f} ms → {large.milliseconds:5.1f} ms  {ratio:.2f}× "
         f"(target ≤ {TARGET}×)  queries {small.queries[-1]} → {large.queries[-1]}",
