@@ -32,6 +32,10 @@ def coverage(words: Sequence[str], text: str) -> list[float]:
     return scores
 
 
+def likeness(first: str, second: str) -> float:
+    return float(_vector(first) @ _vector(second))
+
+
 @lru_cache(maxsize=20_000)  # 30 MB at most.
 def _vector(word: str) -> Any:
     return embed([word])[0]

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from assistant.grounding import expectations
+from assistant.grounding import expectations, rivals
 from assistant.grounding.coverage import coverage
 from assistant.grounding.inquiries import Inquiry
 from assistant.grounding.ranges import within_range
+from assistant.grounding.states import other_state
 from assistant.triage.reading import Question
 from connect_site.ai.encoders import EMBEDDING_MODEL, read_answer
 from connect_site.language.terms import content_words, stem
@@ -40,6 +41,7 @@ def candidates(inquiry: Inquiry) -> list[Candidate]:
                 **_standing(inquiry, hit, hits),
                 **_wording(inquiry, hit.fact, passage),
                 **_form(inquiry, hit.fact),
+                **_near_miss(inquiry, hit.fact, passage),
             },
         )
         for place, (hit, passage, margin) in enumerate(zip(finalists, passages, margins, strict=True))
@@ -72,14 +74,14 @@ def _finalists(inquiry: Inquiry, hits: Sequence[Hit]) -> list[Hit]:
 def _standing(inquiry: Inquiry, hit: Hit, hits: Sequence[Hit]) -> dict[str, float]:
     """How well the Fact fits, and how much better than its best rival."""
     passage = inquiry.passage(hit.fact)
-    rivals = [other for other in hits if other.fact not in passage]
+    others = [other for other in hits if other.fact not in passage]
     own = [hit] if hit.fact.shape == Shape.ROW else [other for other in hits if other.fact in passage]
     score = max(other.score for other in own)
     story = max(_cosine(other.fact, inquiry.story_vector) for other in own)
-    rival_story = max((_cosine(rival.fact, inquiry.story_vector) for rival in rivals), default=0.3)
+    rival_story = max((_cosine(rival.fact, inquiry.story_vector) for rival in others), default=0.3)
     return {
         "rerank": _clip(score, 8),
-        "lead": _clip(score - (rivals[0].score if rivals else 0), 5),
+        "lead": _clip(score - (others[0].score if others else 0), 5),
         "story": _clip(story - 0.45, 0.25),
         "story_lead": _clip(story - rival_story, 0.15),
     }
@@ -119,6 +121,15 @@ def _form(inquiry: Inquiry, fact: Fact) -> dict[str, float]:
         "yes_or_no": float(expectations.is_yes_or_no(question)),
         "in_range": 0.0 if inside is None else 1.0 if inside else -1.0,
         "other_column": 0.0 if kind or inside else _other_column(inquiry, fact),
+    }
+
+
+def _near_miss(inquiry: Inquiry, fact: Fact, passage: str) -> dict[str, float]:
+    question, story = inquiry.question.text, inquiry.story
+    return {
+        "other_subject": float(rivals.other_subject(question, story, fact.text, passage)),
+        "other_word": float(rivals.other_word(question, story, fact.statement, passage)),
+        "other_state": float(other_state(story, passage)),
     }
 
 

@@ -69,6 +69,44 @@ def test_the_right_topic_without_the_answer_is_not_answered(ask, question):
     assert (ask(question).match or 0) < ANSWERED
 
 
+WARRANTIES = """## Warranty
+Tern tents have a 5-year warranty against faults in stitching.
+
+Tern sleeping bags have a 3-year warranty.
+
+## Trial
+You can return an unused kayak within 30 days.
+
+## Pets
+Dogs are allowed in the boathouse.
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "answered"),
+    [
+        ("What warranty do your tents have?", True),
+        ("What warranty do your stoves have?", False),
+        ("Is there a warranty on Tern stoves?", False),
+        ("How long is the stove warranty?", False),
+        ("Do lanterns come with a warranty?", False),
+        ("Is my spaniel allowed in the boathouse?", True),
+        ("Is my ferret allowed in the boathouse?", False),
+        ("Can I return a kayak that I have never used?", True),
+        ("Can I return a kayak that I have used twice?", False),
+    ],
+)
+def test_a_fact_about_another_thing_or_state_is_no_answer(workspace, ask, question, answered):
+    add_text(workspace, "Promises", WARRANTIES)
+    assert ask(question).findings[0].answered is answered
+
+
+def test_nothing_is_searched_for_what_knowledge_cannot_settle(workspace, django_assert_num_queries):
+    with django_assert_num_queries(0):
+        (finding,) = ground(workspace, triage("", "Please cancel my order 5512.")).findings
+    assert not finding.answered
+
+
 def test_each_question_has_its_finding_and_the_lowest_match_counts(ask):
     grounding = ask("How long is a beginners' lesson?", "How heavy is the Skua?")
     assert [answer(finding)[0] for finding in grounding.findings] == [

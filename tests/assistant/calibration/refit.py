@@ -14,7 +14,7 @@ import numpy as np
 
 HERE = Path(__file__).parent
 SHRINKAGE = 20.0
-# Four in ten of these mails have no answer, since near misses teach the most. We assume that
+# Over a third of these mails have no answer, since near misses teach the most. We assume that
 # one in four real questions has none.
 UNANSWERABLE_WEIGHT = 0.5
 RUNNER_UP_WEIGHT = 0.3  # Only a question's best candidate becomes its match, so the others count for less.
@@ -35,10 +35,13 @@ REASONED = {
     "unknown_name": -0.5,
     "echoed": 0.7,
     "right_kind": 0.4,
-    "wrong_kind": -1.5,
+    "wrong_kind": -2.0,
     "yes_or_no": 0.5,  # The reader was not trained on these, and doubts them all.
     "in_range": 1.5,
     "other_column": -1.5,
+    "other_subject": -4.0,
+    "other_word": -1.5,
+    "other_state": -4.5,
 }
 
 
