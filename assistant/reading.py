@@ -1,5 +1,6 @@
 """Triages all that an assignment holds: each of its messages, and their attachments."""
 
+import re
 from dataclasses import replace
 from functools import reduce
 
@@ -10,13 +11,15 @@ from autonomy.terms import TurnKind
 from mail.terms import Priority
 
 MOST_MESSAGES = 8
+FORWARD_HEADERS = re.compile(r"^(?:(?:From|To|Cc|Date|Sent):|-{2,} ?Forwarded).*\n", re.M)
 THE_REST = Question("(The rest of these many messages)", "the rest of many messages", Ask.ACTION)
 
 
 def read(job: Assignment, policy: Policy) -> Reading:
     """One at a time, since in a joined text a plain question hides a complaint that came before it."""
     earlier, readings = [turn.text for turn in job.history], []
-    for text in job.parts[:MOST_MESSAGES] or (job.text,):
+    for part in job.parts[:MOST_MESSAGES] or (job.text,):
+        text = FORWARD_HEADERS.sub("", part) if job.forwarded_by else part
         readings.append(
             triage(job.subject, text, sender_name=job.sender_name, earlier=earlier, topics=policy.topics)
         )

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from assistant.outcomes import Blocked, Drafted, NoReply, Outcome
 from autonomy import acknowledgements, outbox
+from autonomy.drafts import copy_files
 from autonomy.follow_ups import resolve_if_finished
 from autonomy.gates import Code
 from autonomy.models import Decision, Draft
@@ -33,7 +34,7 @@ def record(lease: Lease, outcome: Outcome) -> None:
             return  # An earlier question, or a follow-up, still waits with its draft.
 
     Thread.objects.filter(pk=thread.pk).update(priority=outcome.reading.priority)
-    _withdraw_held(thread)
+    replaced = _withdraw_held(thread)
     if outcome.reading.unsubscribes and not outcome.reading.instruction:
         restrict(thread.workspace, thread.contact.address, Restriction.Kind.UNSUBSCRIBED, "Asked us by mail")
     match outcome:
@@ -43,7 +44,7 @@ def record(lease: Lease, outcome: Outcome) -> None:
             lease.rows.update(state=State.BLOCKED, code=outcome.code, reason=outcome.reason)
             Decision.log(thread, Decision.Outcome.BLOCKED)
         case Drafted():
-            _record_draft(lease, thread, outcome)
+            _record_draft(lease, thread, outcome, replaced)
 
 
 @transaction.atomic
@@ -53,11 +54,12 @@ def record_failure(lease: Lease, reason: str) -> None:
         Decision.log(thread, Decision.Outcome.FAILED, code="error")
 
 
-def _record_draft(lease: Lease, thread: Thread, outcome: Drafted) -> None:
+def _record_draft(lease: Lease, thread: Thread, outcome: Drafted, replaced: Draft | None) -> None:
     case, hold = outcome.case, outcome.hold
     draft = Draft.objects.create(
         workspace=thread.workspace,
         thread=thread,
+        cc=replaced.cc if replaced and hold else [],
         writer=outcome.writer,
         kind=outcome.kind,
         match=outcome.grounding.match,
@@ -72,6 +74,7 @@ def _record_draft(lease: Lease, thread: Thread, outcome: Drafted) -> None:
     revision = add_revision(draft, case.text, case.claims)
     gaps.note(lease.messages[-1], outcome.gaps)
     if hold:
+        copy_files(replaced.files.all() if replaced else (), to=draft)
         lease.rows.update(state=State.HELD, code=hold.code, reason=hold.reason)
         escalated = hold.code == Code.ESCALATED
         Decision.log(
@@ -82,7 +85,8 @@ def _record_draft(lease: Lease, thread: Thread, outcome: Drafted) -> None:
         outbox.put(draft, revision, by=None)
 
 
-def _withdraw_held(thread: Thread) -> None:
+def _withdraw_held(thread: Thread) -> Draft | None:
     if held := thread.drafts.filter(status=Draft.Status.HELD).first():
         Draft.objects.filter(pk=held.pk).update(status=Draft.Status.WITHDRAWN)
         Decision.log(held, Decision.Outcome.WITHDRAWN, code="redrafted")
+    return held

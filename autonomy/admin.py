@@ -1,7 +1,6 @@
 from django import forms
 from django.contrib import admin
 from django.db.models import Count, Q
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import format_html
@@ -10,13 +9,14 @@ from autonomy.gates import Code
 from autonomy.models import Decision, Draft, FollowUp, Policy, SavedReply
 from autonomy.terms import Trigger
 from connect_site.workspaces.models import Role
-from connect_site.workspaces.owned_admin import LogAdmin, OwnedAdmin, SettingsAdmin
+from connect_site.workspaces.owned_admin import LogAdmin, OwnedAdmin, SettingsAdmin, link
 from connect_site.workspaces.scoping import MemberRequest
 
 
 @admin.display(description="Thread")
 def thread_link(row: Decision | FollowUp) -> str:
-    return format_html('<a class="link" href="{}">Open</a>', reverse("thread", args=[row.thread_id]))
+    thread = row.thread
+    return link(thread.get_absolute_url(), f"{thread.contact}: {str(thread)[:50]}") if thread else ""
 
 
 @admin.register(Policy)
@@ -44,8 +44,9 @@ class DecisionAdmin(LogAdmin):
     about = "Every decision, by Connect or by a person. Entries cannot be changed or deleted."
     list_display = ["created_at", "outcome", "why", "confidence", "who", thread_link]
     list_display_links = None
-    list_select_related = ["by"]
-    list_filter = ["outcome"]
+    list_select_related = ["by", "thread__contact"]
+    search_fields = ["thread__subject", "thread__contact__address", "thread__contact__name"]
+    list_filter = ["outcome", ("by", admin.RelatedOnlyFieldListFilter), "created_at"]
     fields = ["created_at", "outcome", "code", "confidence"]
 
     def why(self, decision: Decision) -> str:
@@ -61,7 +62,8 @@ class FollowUpAdmin(OwnedAdmin):
     about = "Promises made to customers. Add one, or mark it done, in its thread."
     can_add = can_delete = False
     list_display = ["promise", "owner", "due", thread_link]
-    list_select_related = ["owner"]
+    list_select_related = ["owner", "thread__contact"]
+    empty = "When a reply promises something, the promise appears here with its owner."
     list_filter = [("owner", admin.RelatedOnlyFieldListFilter)]
     fields = ["promise", "owner", "due_at"]
     ordering = ("-done_at", "due_at")

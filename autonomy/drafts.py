@@ -29,8 +29,13 @@ MOST_FILE_BYTES = 18 * 2**20  # 25 MB once encoded, which is what most mail serv
 MOST_SEARCHED_SENTENCES = 20
 
 
-def edit(draft: Draft, text: str, *, by: User, cc: Sequence[str] | None = None) -> Revision:
-    """Saves a person's text and traces it again. What tracing finds warns them and does not stop them."""
+def edit(
+    draft: Draft, text: str, *, by: User, cc: Sequence[str] | None = None, seen: int | None = None
+) -> Revision:
+    """Saves a person's text and traces it again. What tracing finds warns them and does not stop them.
+
+    `seen` is the number of the revision that they began from, so that they cannot erase a colleague's work.
+    """
     text = text.replace("\r\n", "\n").replace("\0", "").strip()
     if len(text) > LONGEST_DRAFT:
         raise Refused(f"A reply can have {LONGEST_DRAFT:,} characters, and this one has {len(text):,}.")
@@ -38,18 +43,24 @@ def edit(draft: Draft, text: str, *, by: User, cc: Sequence[str] | None = None) 
     claims = _traced(draft, text) if text != latest.text else None  # Slow, so before the lock.
     with transaction.atomic():
         thread = _lock_held(draft)
+        unseen = (
+            draft.revisions.filter(number__gt=seen).exclude(by=by).order_by("number").last() if seen else None
+        )
+        if unseen and claims is not None:
+            raise Refused(
+                f"{unseen.by} has changed this draft since you opened it. Read their version first."
+            )
+        if claims is not None or (cc is not None and list(cc) != draft.cc):
+            _take_over(thread)
         if cc is not None:
             draft.cc = list(cc)
             draft.save(update_fields=["cc"])
-        if claims is None:
-            return latest
-        Thread.objects.filter(pk=thread.pk).update(automation=Automation.TAKEN_OVER)
-        return add_revision(draft, text, claims, by=by)
+        return latest if claims is None else add_revision(draft, text, claims, by=by)
 
 
 @transaction.atomic
 def attach(draft: Draft, files: Sequence[UploadedFile]) -> None:
-    _lock_held(draft)
+    _take_over(_lock_held(draft))
     size = draft.files.aggregate(size=Sum(Length("content"), default=0))["size"]
     if size + sum(file.size or 0 for file in files) > MOST_FILE_BYTES:
         raise Refused(
@@ -108,9 +119,9 @@ def begin(thread: Thread, *, by: User) -> Draft:
         raise Refused("A reply is on its way out. Write the next one once it has left.")
     unanswered = list(_unanswered(thread)) or thread.messages.filter(ours=False).order_by("-received_at")[:1]
     last = replies.order_by("created_at").last()
-    failed = (
-        last if last and thread.state in (State.FAILED, State.UNCERTAIN) and last.outgoing.exists() else None
-    )
+    # Only if that very reply failed: after a failed forward, the customer has already had it.
+    lost = [State.FAILED, State.UNCERTAIN]
+    failed = last if last and last.outgoing.filter(mail__state__in=lost).exists() else None
     draft = Draft.objects.create(
         workspace=thread.workspace,
         thread=thread,
@@ -146,11 +157,11 @@ def undo(draft: Draft, *, by: User) -> None:
     """Takes back a send that has not left, or a discard that nothing has overtaken."""
     thread = threads.lock(draft.thread)
     draft.refresh_from_db(fields=["status"])
+    later = Q(created_at__gt=draft.created_at, purpose=Draft.Purpose.REPLY)
+    in_hand = Q(status__in=[Draft.Status.HELD, Draft.Status.RELEASED])
     if draft.status != Draft.Status.DISCARDED:
         outbox.take_back(draft, by=by)
-    elif thread.drafts.filter(created_at__gt=draft.created_at).exists() or _unanswered(thread).filter(
-        state=State.WAITING
-    ):
+    elif thread.drafts.filter(later | in_hand).exists() or _unanswered(thread).filter(state=State.WAITING):
         raise Refused("The thread has moved on since this draft was discarded.")
     else:
         Draft.objects.filter(pk=draft.pk).update(status=Draft.Status.HELD)
@@ -198,6 +209,10 @@ def copy_files(files: Iterable[DraftFile | Attachment], *, to: Draft) -> None:
             content_type=file.content_type,
             content=file.content,
         )
+
+
+def _take_over(thread: Thread) -> None:
+    Thread.objects.filter(pk=thread.pk).update(automation=Automation.TAKEN_OVER)
 
 
 def _unanswered(thread: Thread) -> QuerySet[Message]:

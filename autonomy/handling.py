@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Case, F, Value, When
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -20,6 +21,7 @@ from memory.models import Tier
 
 MOST_TAGS = 20
 LONGEST_TAG = 40
+AWAKE = Case(When(stage=Stage.SPAM, then=F("stage")), default=Value(Stage.OPEN))
 
 
 def assign(thread: Thread, owner: User | None, *, by: User) -> None:
@@ -38,19 +40,30 @@ def set_automation(thread: Thread, automation: str, *, by: User) -> None:
 
 @transaction.atomic
 def set_stage(thread: Thread, stage: str, *, by: User) -> None:
-    """Resolving a thread, or marking it as spam, discards what still waits in it for a person."""
+    """Resolving a thread, or marking it as spam, discards what waits in it. Reopening brings that back."""
+    thread = threads.lock(thread)
     if stage in TERMINAL_STAGES:
-        if threads.lock(thread).messages.filter(ours=False, state=State.WAITING).exists():
+        if thread.drafts.filter(status=Draft.Status.RELEASED, outgoing__status="queued").exists():
+            raise Refused("A mail in this thread is in the outbox. Take it back first, or let it leave.")
+        if thread.messages.filter(ours=False, state=State.WAITING).exists():
             raise Refused("Connect is still working on mail in this thread. Try again in a moment.")
         drafts.dismiss(thread, by=by)
-    _change(thread, f"stage_{Stage(stage)}", by, stage=stage, snoozed_until=None)
+    elif thread.stage in TERMINAL_STAGES:
+        last = thread.drafts.order_by("created_at").last()
+        if last and last.status == Draft.Status.DISCARDED:
+            drafts.undo(last, by=by)
+    owner = thread.owner if stage in TERMINAL_STAGES else _owner_or(thread, by)
+    _change(thread, f"stage_{Stage(stage)}", by, stage=stage, snoozed_until=None, owner=owner)
 
 
 def snooze(thread: Thread, until: datetime | None, *, by: User) -> None:
     """Takes a thread out of the lists until then, or until the customer writes. None brings it back."""
     if until and until <= timezone.now():
         raise Refused("That time has passed. Choose a later one.")
-    _change(thread, "snoozed" if until else "woken", by, snoozed_until=until)
+    if until:
+        _change(thread, "snoozed", by, snoozed_until=until, owner=_owner_or(thread, by))
+    else:
+        _change(thread, "woken", by, snoozed_until=None, stage=AWAKE)
 
 
 def set_tags(thread: Thread, tags: Iterable[str], *, by: User) -> None:
@@ -86,6 +99,7 @@ def merge(thread: Thread, into: Thread, *, by: User) -> None:
     if any(one.lease or one.drafts.filter(status=Draft.Status.RELEASED).exists() for one in both):
         raise Refused("Connect is drafting or sending in one of these threads. Try again in a moment.")
     held = list(Draft.objects.filter(thread__in=both, status=Draft.Status.HELD).order_by("created_at"))
+    held.sort(key=lambda draft: bool(draft.latest().by))  # The last one is kept: a person's, or the newer.
     if len(held) == 2:
         Draft.objects.filter(pk=held[0].pk).update(status=Draft.Status.WITHDRAWN)
     for related in (thread.drafts, thread.messages, thread.notes, thread.follow_ups):
@@ -97,10 +111,13 @@ def merge(thread: Thread, into: Thread, *, by: User) -> None:
         stage=min((one.stage for one in both), key=Stage.values.index),
         tags=sorted({tag for one in both for tag in one.tags}),
         owner=into.owner or thread.owner,
+        automation=max((one.automation for one in both), key=Automation.values.index),
         snoozed_until=None,
     )
-    if held and into.messages.filter(state=State.HELD).exclude(drafts=held[-1]).exists():
-        drafts.redraft(into, by=by)  # So that one reply answers all of it.
+    if held and (uncovered := list(into.messages.filter(state=State.HELD).exclude(drafts=held[-1]))):
+        held[-1].messages.add(*uncovered)  # One reply answers all of it.
+        if not held[-1].latest().by:
+            drafts.redraft(into, by=by)
     leases.wake_for(into)
 
 
@@ -111,8 +128,13 @@ def restore(message: Message, *, by: User) -> None:
 
 
 def sweep() -> None:
-    Thread.objects.filter(snoozed_until__lte=Now()).update(snoozed_until=None)
+    Thread.objects.filter(snoozed_until__lte=Now()).update(snoozed_until=None, stage=AWAKE)
     Presence.objects.filter(seen_at__lt=timezone.now() - Presence.LASTS).delete()
+
+
+def _owner_or(thread: Thread, user: User) -> User | None:
+    """A thread that needs no reply is in nobody's list unless it has an owner."""
+    return thread.owner or (user if Membership.within(thread.workspace).filter(user=user).exists() else None)
 
 
 @transaction.atomic

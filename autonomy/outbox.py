@@ -211,6 +211,8 @@ def _finish(outgoing: Outgoing, status: Outgoing.Status, reason: str) -> None:
     thread.messages.filter(outgoing=outgoing, step=Step.SEND).update(
         state=State(status), code="" if theirs or outgoing.automatic else code, reason=reason, step=""
     )
+    if not sent:
+        Thread.objects.filter(pk=thread.pk).update(snoozed_until=None)
     outcome = ASIDES.get(draft.purpose, status) if sent else status
     Decision.log(draft, outcome, by=outgoing.by)
     if not draft.aside and status != Outgoing.Status.FAILED:

@@ -1,5 +1,7 @@
 """Mail that a person starts: a new one, or a forward."""
 
+from datetime import timedelta
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -20,6 +22,8 @@ def start(mailbox: Mailbox, address: str, subject: str, *, by: User) -> Thread:
     workspace = mailbox.workspace
     if why := why_not_contact(workspace, [address]):
         raise Refused(f"{why}.")
+    if Mailbox.within(workspace).filter(address=address.lower()).exists():
+        raise Refused(f"{address} is one of your own mailboxes.")
     contact, _ = Contact.objects.get_or_create(workspace=workspace, address=address.lower())
     member = by if by.memberships.filter(workspace=workspace).exists() else None
     thread = Thread.objects.create(
@@ -35,6 +39,9 @@ def forward(thread: Thread, to: str, note: str, *, by: User) -> Draft:
     thread = threads.lock(thread)
     mails = thread.messages.filter(aside=False).order_by("received_at")
     files = list(Attachment.objects.filter(message__in=mails, decoration=False))
+    just_now = thread.drafts.filter(to=to.lower(), created_at__gte=timezone.now() - timedelta(minutes=1))
+    if just_now.filter(status__in=[Draft.Status.RELEASED, Draft.Status.SENT]).exists():
+        raise Refused(f"This thread was forwarded to {to} a moment ago.")
     if not mails:
         raise Refused("This thread has no mail to forward yet.")
     if sum(len(file.content) for file in files) > drafts.MOST_FILE_BYTES:

@@ -20,6 +20,7 @@ def apply(workspace: Workspace, report: Report) -> None:
             restrict(workspace, address, Restriction.Kind.SUPPRESSED, reason)
         assert reply.thread
         Thread.objects.filter(pk=lock(reply.thread).pk, stage=Stage.RESOLVED).update(stage=Stage.OPEN)
+        Thread.objects.filter(pk=reply.thread.pk).update(snoozed_until=None)
         failure = {"state": State.FAILED, "reason": reason, "step": ""}
         answered = reply.answers.update(code="bounced", **failure)
         # With no customer's mail to carry the failure into the inbox, our own does, by having a code.

@@ -1,5 +1,7 @@
 """Finds mail by its words, its sender or its thread's tags."""
 
+from typing import Any
+
 from django.contrib.postgres.search import SearchQuery
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -7,11 +9,14 @@ from connect_site.workspaces.models import Workspace
 from mail.models import Message, Thread
 
 LONGEST_QUERY = 200
+SHORTEST_BEGINNING = 3
 MANY_MATCHES = 200
 
 
 def matching_messages(messages: QuerySet[Message], query: str) -> QuerySet[Message]:
-    words = SearchQuery(query[:LONGEST_QUERY], config="english", search_type="websearch")
+    words: Any = SearchQuery(query[:LONGEST_QUERY], config="english", search_type="websearch")
+    if query.isalpha() and SHORTEST_BEGINNING <= len(query) <= 40:  # "Whit" finds Whitlock.
+        words |= SearchQuery(f"{query}:*", config="english", search_type="raw")
     return messages.filter(words=words)
 
 

@@ -114,12 +114,12 @@ def restore(request: MemberRequest, pk: UUID) -> HttpResponse:
 @require_POST
 def bulk(request: MemberRequest) -> HttpResponse:
     name, _, value = request.POST.get("do", "").partition(":")
-    if name not in ("restore", "send", "assign", "stage", "snooze", "priority"):
+    if name not in ("restore", "send", "assign", "stage", "snooze", "priority", "tags"):
         messages.error(request, "Choose what to do with them.")
         return _open(request, None)
     model = Message if name == "restore" else Thread
     rows = [owned_or_404(request, model, pk) for pk in request.POST.getlist("chosen")[:PAGE_SIZE]]
-    data = {"owner" if name == "assign" else name: value, "seen": request.POST.get("seen")}
+    data = {name: value, **{field: request.POST.get(field) for field in ("seen", "owner", "tags")}}
     faults = Counter(_apply(request, name, row, data) for row in rows)
     if done := faults.pop("", 0):
         messages.success(request, f"Done for {done} {model._meta.verbose_name}{pluralize(done)}.")
@@ -137,7 +137,7 @@ def _apply(request: MemberRequest, name: str, row: object, data: dict[str, str |
             return str(refusal)
         return ""
     assert isinstance(row, Thread)
-    form = ACTIONS[name](request, row, data)
+    form = ACTIONS[name](request, row, data | {"tags": ",".join([*row.tags, data["tags"] or ""])})
     form.run()
     return _faults(form)
 
@@ -148,7 +148,8 @@ def _save(request: MemberRequest, draft: Draft) -> Revision:
     if "text" not in form.cleaned_data:
         raise Refused(_faults(form))
     # The text is saved even while a half-typed Cc is not an address yet.
-    revision = drafts.edit(draft, form.cleaned_data["text"], by=request.user, cc=form.cleaned_data.get("cc"))
+    typed = form.cleaned_data
+    revision = drafts.edit(draft, typed["text"], by=request.user, cc=typed.get("cc"), seen=typed.get("seen"))
     if form.errors:
         raise Refused(_faults(form))
     return revision

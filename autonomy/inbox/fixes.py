@@ -1,6 +1,6 @@
 """The fix that each reason for a hold offers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlencode
 
 from django.urls import reverse
@@ -114,12 +114,13 @@ class _Fixes:
         return []
 
     def _verdict_on_trigger(self) -> list[Fix]:
-        if self.draft.trigger_was_fair is not None:
-            return [Fix(f"Marked as {'fair' if self.draft.trigger_was_fair else 'unfair'}.")]
-        return [
-            Fix("Fair", action="review", values={"fair": "true"}),
-            Fix("Unfair", action="review", values={"fair": "false"}),
-        ]
+        fair = Fix("It was fair to escalate", action="review", values={"fair": "true"})
+        unfair = Fix("It was unfair", action="review", values={"fair": "false"})
+        if self.draft.trigger_was_fair is None:
+            return [fair, unfair]
+        if self.draft.trigger_was_fair:
+            return [Fix("Marked as fair."), replace(unfair, label="Change")]
+        return [Fix("Marked as unfair."), replace(fair, label="Change")]
 
     def _prices(self) -> list[Fix]:
         priced = (

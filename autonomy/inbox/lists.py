@@ -129,8 +129,8 @@ class Listing(Form):
         self.view = next((view for view in VIEWS if view.slug == slug), HELD)
         fields: Any = self.fields
         fields["mailbox"].queryset = Mailbox.within(request.workspace).only("address").order_by("address")
-        members = [(str(user.pk), str(user)) for user in members_of(request)]
-        fields["owner"].choices = [("", "Any owner"), ("nobody", "Nobody"), *members]
+        self.members = [(str(user.pk), str(user)) for user in members_of(request)]
+        fields["owner"].choices = [("", "Any owner"), ("nobody", "Nobody"), *self.members]
 
     def rows(self) -> QuerySet[Any]:
         rows = self.view.rows(self.request)

@@ -19,7 +19,7 @@ from autonomy.outbox import UNDO_SECONDS
 from connect_site.workspaces.scoping import MemberRequest, members_only, owned_or_404
 from mail.models import Thread
 
-PAGE_SIZE = 50
+PAGE_SIZE = 30
 
 
 @members_only

@@ -75,8 +75,12 @@ def thread_page(
         "drafting": leases.unworked().filter(thread=thread).exists(),
         "leaving": [(one, one.latest()) for one in leaving],
         "typed": typed,
+        "unsent": _unsent(thread, mails),
         "can_redraft": unanswered,
         "needs_a_person": thread.state in NEED_A_PERSON,
+        "reply_failed": any(
+            mail.state in (State.FAILED, State.UNCERTAIN) and mail.ours and not mail.aside for mail in mails
+        ),
         "blocked": thread.state == State.BLOCKED,
         "panels": _panels(request, thread, draft, failed, guide=unanswered, merge=bool(earlier)),
         "opened": failed.name if failed else "",
@@ -104,27 +108,32 @@ def _around(request: MemberRequest) -> dict[str, Any]:
     }
 
 
+def _unsent(thread: Thread, mails: list[Message]) -> Revision | None:
+    """What a person last wrote in a draft that was replaced or discarded, unless one has replied since."""
+    since = max(
+        (mail.created_at for mail in mails if mail.ours and mail.sender_name and not mail.aside), default=None
+    )
+    lost = Revision.objects.filter(
+        draft__thread=thread,
+        draft__status__in=[Draft.Status.WITHDRAWN, Draft.Status.DISCARDED],
+        draft__to="",
+        by__isnull=False,
+    )
+    last = lost.exclude(text="").select_related("by").order_by("created_at").last()
+    return last if last and not (since and since > last.created_at) else None
+
+
 def _draft(request: MemberRequest, draft: Draft, mails: list[Message]) -> dict[str, Any]:
     revision = draft.latest()
     ours = set(Mailbox.within(request.workspace).values_list("address", flat=True))
     theirs = sorted((mail for mail in mails if not mail.ours), key=lambda mail: mail.received_at)
     copied = [*theirs[-1].to, *theirs[-1].cc] if theirs else []
-    overtaken = Revision.objects.filter(
-        draft__thread=draft.thread,
-        draft__status=Draft.Status.WITHDRAWN,
-        by__isnull=False,
-        created_at__gt=max(
-            (mail.created_at for mail in mails if mail.ours and not mail.aside),
-            default=draft.thread.created_at,
-        ),
-    )
     return traced(revision) | {
         "draft": draft,
         "revision": revision,
         "reasons": fixes.reasons(request, draft),
         "files": draft.files.defer("content"),
         "copied": ", ".join(address for address in copied if address not in {*ours, *draft.recipients}),
-        "overtaken": overtaken.exclude(text="").order_by("created_at").last(),
         "saved_replies": SavedReply.within(request.workspace).order_by("title"),
     }
 

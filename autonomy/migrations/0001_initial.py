@@ -8,6 +8,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import autonomy.models.follow_ups
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -170,7 +172,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("promise", models.TextField()),
-                ("due_at", models.DateTimeField(verbose_name="due")),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        validators=[autonomy.models.follow_ups.within_reach], verbose_name="due"
+                    ),
+                ),
                 ("done_at", models.DateTimeField(blank=True, null=True, verbose_name="done")),
                 ("offered", models.BooleanField(default=False, editable=False)),
                 (

@@ -8,12 +8,13 @@ BEGIN
         SELECT state, code, reason, at
         FROM (
             -- Our own mail needs something only while it has a code, and otherwise speaks last.
-            SELECT state, code, reason, received_at AS at, created_at, ours, NOT ours OR code <> '' AS live
+            SELECT state, code, reason, received_at AS at, created_at, ours, aside,
+                NOT ours OR code <> '' AS live
             FROM mail_message WHERE thread_id = NEW.thread_id
             UNION ALL
             SELECT CASE status WHEN 'released' THEN 'waiting' WHEN 'held' THEN 'held' ELSE 'discarded' END,
                 CASE status WHEN 'held' THEN code ELSE '' END, CASE status WHEN 'held' THEN reason ELSE '' END,
-                created_at, created_at, true, true
+                created_at, created_at, true, false, true
             FROM autonomy_draft
             WHERE thread_id = NEW.thread_id AND status IN ('held', 'released', 'discarded')
                 AND purpose IN ('reply', 'follow_up')
@@ -21,8 +22,10 @@ BEGIN
         array_position(
             ARRAY['uncertain', 'failed', 'blocked', 'held', 'waiting'], CASE WHEN live THEN state::text END
         ) AS pressing
-        -- The oldest thing that still needs something, or else the customer's newest mail.
-        ORDER BY pressing, ours, CASE WHEN pressing IS NOT NULL THEN at END, at DESC, created_at DESC
+        -- The oldest thing that still needs something, or else the customer's newest mail. A failed forward
+        -- waits its turn behind the customer.
+        ORDER BY pressing + 10 * aside::int, ours, CASE WHEN pressing IS NOT NULL THEN at END,
+            at DESC, created_at DESC
         LIMIT 1
     ) AS top
     WHERE id = NEW.thread_id;

@@ -1,8 +1,19 @@
+from datetime import datetime
+
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
 from connect_site.workspaces.models import Owned, User
 from mail.models import Thread
+
+FARTHEST_YEARS = 5
+
+
+def within_reach(moment: datetime) -> None:
+    """A slip in the year could otherwise store a time that no page can show."""
+    if abs(moment.year - timezone.now().year) > FARTHEST_YEARS:
+        raise ValidationError(f"Choose a time within {FARTHEST_YEARS} years of now.")
 
 
 class FollowUp(Owned):
@@ -11,7 +22,7 @@ class FollowUp(Owned):
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="follow_ups")
     promise = models.TextField()
     owner = models.ForeignKey(User, models.PROTECT, related_name="+")
-    due_at = models.DateTimeField("due")
+    due_at = models.DateTimeField("due", validators=[within_reach])
     done_at = models.DateTimeField("done", null=True, blank=True)
     offered = models.BooleanField(default=False, editable=False)  # It fell due, and a draft was written.
 

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -184,3 +185,82 @@ def test_a_discard_can_be_undone_until_the_thread_moves_on(desk, staff):
     desk.mail("And at dawn?", In_Reply_To="<first@post.example>")
     with pytest.raises(Refused, match="moved on"):
         drafts.undo(draft, by=staff)
+
+
+def test_merging_keeps_a_persons_edit_and_their_taking_over(desk, staff):
+    desk.policy(auto_send_email=False)
+    edited, other = desk.held(QUESTION), desk.held("How long does delivery take?", subject="Delivery")
+    desk.policy(auto_send_email=True)
+    drafts.edit(edited, "Yours has no warranty.", by=staff)
+    handling.merge(edited.thread, other.thread, by=staff)
+    desk.run()
+    assert (other.thread.drafts.get(status=Draft.Status.HELD), desk.sent) == (edited, [])
+    assert (fresh(other.thread).automation, edited.messages.count()) == ("taken_over", 2)
+
+
+def test_a_discard_cannot_be_undone_into_a_thread_that_has_another_draft(desk, staff):
+    older, newer = desk.held(), desk.held(subject="Another")
+    drafts.discard(newer, by=staff)
+    handling.merge(newer.thread, older.thread, by=staff)
+    with pytest.raises(Refused, match="moved on"):
+        drafts.undo(fresh(newer), by=staff)
+
+
+def test_a_failed_forward_neither_hides_a_held_draft_nor_offers_the_customers_reply_again(
+    desk, mailroom, staff
+):
+    mailroom.rcpt_answers["gone@boats.example"] = ["550 No such user"]
+    draft = desk.held()
+    outreach.forward(draft.thread, "gone@boats.example", "", by=staff)
+    with pytest.raises(Refused, match="a moment ago"):
+        outreach.forward(draft.thread, "gone@boats.example", "", by=staff)
+    desk.run_later()
+    assert fresh(draft.thread).state == State.HELD
+    drafts.release(draft, by=staff)
+    desk.run_later()
+    assert fresh(draft.thread).state == State.FAILED
+    assert drafts.begin(draft.thread, by=staff).latest().text == ""
+
+
+def test_nobody_overwrites_a_colleagues_edit_unseen(desk, staff, manager):
+    draft = desk.held()
+    original = draft.latest()
+    for text in ("Sam's", "Sam's words."):
+        drafts.edit(draft, text, by=staff, seen=original.number)
+    with pytest.raises(Refused, match="Sam has changed this draft"):
+        drafts.edit(draft, original.text, by=manager, seen=original.number)
+    assert drafts.edit(draft, "Mel's words.", by=manager, seen=draft.latest().number).by == manager
+
+
+def test_a_new_draft_keeps_the_cc_and_files_of_the_one_it_replaces(desk, staff):
+    draft = desk.held(message_id="<first@post.example>")
+    drafts.edit(draft, "See the map.", by=staff, cc=["bo@post.example"])
+    drafts.attach(draft, [SimpleUploadedFile("map.txt", b"x")])
+    new = desk.held("And at dawn?", In_Reply_To="<first@post.example>")
+    assert (new.cc, new.files.get().name) == (["bo@post.example"], "map.txt")
+
+
+def test_an_answered_thread_that_was_snoozed_comes_back_to_whoever_snoozed_it(desk, staff):
+    thread = desk.mail().thread
+    handling.snooze(thread, timezone.now() + timedelta(days=1), by=staff)
+    Thread.objects.update(snoozed_until=Now())
+    handling.sweep()
+    assert (fresh(thread).stage, fresh(thread).owner) == (Stage.OPEN, staff)
+
+
+def test_a_reply_that_fails_ends_a_snooze(desk, mailroom, staff):
+    draft = desk.held()
+    mailroom.data_answers = ["554 No"]
+    drafts.release(draft, by=staff)
+    with pytest.raises(Refused, match="in the outbox"):
+        handling.set_stage(draft.thread, Stage.SPAM, by=staff)
+    handling.snooze(draft.thread, timezone.now() + timedelta(days=1), by=staff)
+    desk.run_later()
+    assert (fresh(draft.thread).state, fresh(draft.thread).snoozed_until) == (State.FAILED, None)
+
+
+def test_reopening_brings_back_the_draft_that_spam_discarded(desk, staff):
+    draft = desk.held()
+    handling.set_stage(draft.thread, Stage.SPAM, by=staff)
+    handling.set_stage(draft.thread, Stage.OPEN, by=staff)
+    assert (fresh(draft).status, fresh(draft.thread).state) == (Draft.Status.HELD, State.HELD)

@@ -69,6 +69,7 @@ def test_each_view_lists_its_own_and_no_message_is_in_none(client, desk, mailroo
         ("tour", ["Tours"]),
         ("bo@post.example", ["Paddles"]),
         ("Ruiz", ["Tours"]),
+        ("moonl", ["Tours"]),
         ('"guided moonlight"', ["Tours"]),
         ("#summer-trips", ["Tours"]),
         ("#summer-trips paddles", []),
@@ -209,7 +210,7 @@ def contact(desk, **fields):
 @pytest.mark.parametrize(
     ("arrange", "text", "fix", "leads_to"),
     [
-        (lambda desk: None, ANGRY, "Fair", "review"),
+        (lambda desk: None, ANGRY, "It was fair to escalate", "review"),
         (lambda desk: contact(desk, lead=Lead.CLOSED), QUESTION, "Open the contact", "/mail/contact/"),
         (lambda desk: None, UNKNOWN, "Answer the gap", "answer"),
         (lambda desk: None, "How much does delivery cost?", "Let this Source's prices be quoted", "/source/"),
@@ -284,3 +285,26 @@ def test_the_pages_make_no_more_queries_for_more_rows(client, desk, django_asser
     assert Thread.objects.filter(state=State.HELD).count() == 11
     with django_assert_max_num_queries(len(few)):
         client.get(url)
+
+
+def test_threads_are_tagged_and_assigned_in_bulk(client, desk, staff, manager):
+    thread = desk.held().thread
+    handling.set_tags(thread, ["old"], by=staff)
+    for do in ("tags", "assign"):
+        client.post(
+            reverse("inbox-bulk"), {"do": do, "chosen": [thread.pk], "tags": "New", "owner": manager.pk}
+        )
+    assert (fresh(thread).tags, fresh(thread).owner) == (["new", "old"], manager)
+
+
+def test_a_time_centuries_away_is_refused(client, desk):
+    assert (
+        "within 5 years" in post(client, "thread-snooze", desk.held().thread, until="9999-12-31T23:59").text
+    )
+
+
+def test_words_in_a_discarded_draft_can_still_be_read(client, desk, staff):
+    draft = desk.held()
+    drafts.edit(draft, "Careful words.", by=staff)
+    drafts.discard(draft, by=staff)
+    assert "Careful words." in client.get(draft.get_absolute_url()).text

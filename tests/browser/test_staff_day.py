@@ -8,6 +8,7 @@ from mail.models import Call, Contact, Message, Restriction
 from mail.terms import Lead, State
 from memory.models import Memory, Tier
 from tests.browser.axe import serious_faults
+from tests.conftest import PASSWORD
 from tests.support.desk import ANGRY, ANSWER, QUESTION, UNKNOWN
 from tests.support.mailroom import eml, text_of
 from tests.support.running import eventually
@@ -52,6 +53,7 @@ def test_ten_held_drafts_of_different_reasons_are_cleared_by_keyboard(desk, staf
 
     def press(key):
         """A key that loads a page."""
+        expect(page.locator("#send:disabled")).to_have_count(0)
         with page.expect_navigation():
             keys.press(key)
 
@@ -76,7 +78,8 @@ def test_ten_held_drafts_of_different_reasons_are_cleared_by_keyboard(desk, staf
 
     def client():
         press("Control+Enter")
-        press("z")
+        with page.expect_navigation():
+            keys.press("z")
         expect(page.locator("#subject")).to_have_text("client")
         press("a")
         press("Control+Enter")
@@ -155,6 +158,12 @@ def test_typing_is_undisturbed_by_new_mail_and_by_a_colleague(desk, staff, manag
     mine.keyboard.type("tence.")
     expect(mine.get_by_label("Reply to")).to_have_value("Half a sentence.")
 
+    expect(mine.locator("#saved")).to_have_text("Saved")
+    theirs.get_by_label("Reply to").fill("In my own words.")
+    expect(theirs.locator("#saved")).to_contain_text("Sam has changed this draft")
+    theirs.get_by_role("link", name="See what is new").click()
+    expect(theirs.locator("#rescued")).to_contain_text("In my own words.")
+    expect(theirs.get_by_label("Reply to")).to_have_value("Half a sentence.")
     theirs.get_by_role("button", name="Reply to all").click()
     theirs.locator("[type=file]").set_input_files(
         {"name": "map.txt", "mimeType": "text/plain", "buffer": b"x"}
@@ -183,3 +192,18 @@ def test_typing_is_undisturbed_by_new_mail_and_by_a_colleague(desk, staff, manag
         mine.keyboard.press("g")
         faults += serious_faults(mine)
     assert faults == []
+
+
+def test_text_typed_after_being_signed_out_is_there_after_signing_in(desk, staff, open_page):
+    desk.mailroom.deliver(eml(UNKNOWN))
+    draft = eventually(Draft.objects.first)
+    page = open_page(staff)
+    page.goto(draft.get_absolute_url())
+    page.context.clear_cookies(name="sessionid")
+    page.get_by_label("Reply to").fill("Words worth keeping.")
+    page.get_by_role("link", name="Sign in").click()
+    page.get_by_label("Email").fill(staff.email)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Reply to")).to_have_value("Words worth keeping.")
+    eventually(lambda: draft.latest().text == "Words worth keeping.")

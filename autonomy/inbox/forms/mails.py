@@ -13,6 +13,7 @@ MOST_CC = 20
 
 class Reply(Form):
     text = forms.CharField(required=False)
+    seen = forms.IntegerField(required=False, min_value=1, max_value=10**6)
     cc = forms.CharField(required=False, max_length=5000)
 
     def clean_cc(self) -> list[str]:

@@ -10,6 +10,7 @@ from autonomy import drafts, follow_ups, handling, outreach
 from autonomy.inbox.fixes import open_gap
 from autonomy.inbox.forms.action import Action
 from autonomy.models import Draft
+from autonomy.models.follow_ups import within_reach
 from connect_site.workspaces.owned_admin import members_of
 from knowledge import gaps
 from knowledge.models import Gap
@@ -29,7 +30,9 @@ def _words(label: str, help_text: str = "", *, required: bool = True) -> forms.C
 
 def _moment(label: str, help_text: str = "") -> forms.DateTimeField:
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
-    return forms.DateTimeField(label=label, help_text=help_text, required=False, widget=widget)
+    return forms.DateTimeField(
+        label=label, help_text=help_text, required=False, widget=widget, validators=[within_reach]
+    )
 
 
 class AnswerGap(Action):
@@ -112,15 +115,21 @@ class LogCall(Action):
 class Snooze(Action):
     name, title, button, key = "snooze", "Snooze", "Snooze", "b"
     moves_on = True
-    until = _moment("Until", "It comes back sooner if the customer writes.")
-
-    def prepare(self, fields: Any) -> None:
-        tomorrow = timezone.localtime() + timedelta(days=1)
-        fields["until"].initial = tomorrow.replace(hour=MORNING, minute=0, second=0, microsecond=0)
+    days = forms.TypedChoiceField(
+        label="Until",
+        help_text="It comes back to its owner, and sooner if the customer writes.",
+        choices=[(1, "Tomorrow morning"), (3, "Three days from now"), (7, "A week from now")],
+        coerce=int,
+        required=False,
+    )
+    until = _moment("Or until")
 
     def perform(self, **values: Any) -> str:
         self.require_seen()
-        handling.snooze(self.thread, values["until"] or self.fields["until"].initial, by=self.by)
+        morning = timezone.localtime().replace(hour=MORNING, minute=0, second=0, microsecond=0)
+        handling.snooze(
+            self.thread, values["until"] or morning + timedelta(days=values["days"] or 1), by=self.by
+        )
         return "Snoozed."
 
 

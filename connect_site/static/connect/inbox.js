@@ -9,7 +9,14 @@
   // After a refused form the address is the form's, which a reload would post again.
   if (address) history.replaceState(null, "", address + location.hash);
 
-  // Saving as you type
+  // Signing in again, in any tab, changes the token that this page was drawn with.
+  function renewToken() {
+    const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+    if (token) all("[name=csrfmiddlewaretoken]").forEach((field) => (field.value = token));
+    return token;
+  }
+
+  // Saving as you type. Until the server has it, the text is also kept in this tab's storage.
 
   const PAUSE_MS = 700;
   const TYPING_MS = 6000;
@@ -19,18 +26,23 @@
   let timer;
   let saving = Promise.resolve();
   let leaving = false;
+  const spare = "typed " + address.split("?")[0];
+  const version = reply && reply.dataset.save.split("?")[0] + reply.seen.value;
 
   function save() {
     clearTimeout(timer);
     saving = saving.then(async () => {
       if (!unsaved || leaving) return;
       unsaved = false;
+      renewToken();
       const body = new FormData(reply);
       body.delete("files");
       try {
         const response = await fetch(reply.dataset.save, { method: "POST", body });
         if (!response.ok || response.redirected) throw new Error(response.statusText);
         htmx.swap("#saved", await response.text(), { swapStyle: "innerHTML" });
+        if ($("#saved [data-refused]")) unsaved = true;
+        if (!unsaved) sessionStorage.removeItem(spare);
       } catch {
         unsaved = true;
         $("#saved").textContent = "Not saved yet";
@@ -44,10 +56,33 @@
     if (event.target.type === "file") return;
     unsaved = touched = true;
     typedAt = Date.now();
+    sessionStorage.setItem(spare, JSON.stringify({ version, text: reply.text.value }));
     $("#saved").textContent = "";
     clearTimeout(timer);
     timer = setTimeout(save, PAUSE_MS);
   });
+
+  function rescue({ version: typedOn, text }) {
+    const plain = (words) => words.replace(/\s+/g, " ").trim();
+    const shown = [reply?.text.value ?? "", ...all(".thread .words").map((one) => one.textContent)];
+    if (shown.some((words) => plain(words).startsWith(plain(text).slice(0, 1900)))) {
+      if (!unsaved) sessionStorage.removeItem(spare);
+    } else if (typedOn === version) {
+      reply.text.value = text;
+      reply.dispatchEvent(new Event("input"));
+    } else {
+      $("#rescued .words").textContent = text;
+      $("#rescued").hidden = false;
+    }
+  }
+  if (address && sessionStorage.getItem(spare)) rescue(JSON.parse(sessionStorage.getItem(spare)));
+
+  // A second press, meant for the last thread, must not send this one's draft unread.
+  if (reply && all("form.toast").some((toast) => toast.dataset.seconds > 5)) {
+    const rest = (resting) => all("#send, #discard").forEach((button) => (button.disabled = resting));
+    rest(true);
+    setTimeout(rest, 1200, false);
+  }
 
   async function leave(go) {
     await save();
@@ -62,6 +97,7 @@
     if (form === cleared) {
       cleared = null;
       leaving = true;
+      renewToken();
       return;
     }
     event.preventDefault();
@@ -109,7 +145,10 @@
       focus($(control.hash));
     } else if (control.href && reply && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
       event.preventDefault();
-      leave(() => location.assign(control.href));
+      leave(() => {
+        unsaved = false; // If it was refused, the spare copy has it.
+        location.assign(control.href);
+      });
     }
   });
 
@@ -152,9 +191,15 @@
   // Live updates
 
   document.addEventListener("htmx:configRequest", (event) => {
+    event.detail.headers["X-CSRFToken"] = renewToken();
     if (event.target.id !== "poll") return;
     if (document.hidden || leaving) event.preventDefault();
     event.detail.parameters.typing = Date.now() - typedAt < TYPING_MS;
+  });
+  document.addEventListener("htmx:beforeOnLoad", (event) => {
+    const signedOut = event.detail.xhr.getResponseHeader("HX-Refresh");
+    $("#signed-out").hidden = !signedOut;
+    if (signedOut) event.preventDefault();
   });
   document.addEventListener("htmx:oobBeforeSwap", (event) => {
     const rows = event.detail.target;
