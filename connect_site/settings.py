@@ -49,7 +49,14 @@ CONNECT_LLM_KEY = os.environ.get("CONNECT_LLM_KEY", "")
 # A draft makes three calls at most (write, repair, second opinion), which must fit in a task's time-out.
 CONNECT_LLM_TIMEOUT = _number("CONNECT_LLM_TIMEOUT", 60, most=3600)
 CONNECT_TASK_TIMEOUT = 3 * CONNECT_LLM_TIMEOUT + 120
-CONNECT_SWEEPS = ["mail.leases.sweep", "autonomy.outbox.sweep", "autonomy.reminders.sweep", "autonomy.handling.sweep", "assistant.rehearsal.sweep", "assistant.dashboard.tallies.sweep"]
+CONNECT_SWEEPS = [
+    "mail.leases.sweep",
+    "autonomy.outbox.sweep",
+    "autonomy.reminders.sweep",
+    "autonomy.handling.sweep",
+    "assistant.rehearsal.sweep",
+    "assistant.dashboard.tallies.sweep",
+]
 CONNECT_SWEEPS.append("autonomy.notices.finding.sweep")
 CONNECT_WARM_UP = "assistant.tasks.warm_up"
 

@@ -6,12 +6,13 @@ from assistant.grounding import Finding
 from assistant.triage.reading import Ask
 from assistant.writers.quoting import Quote, paragraphs, quotes
 from assistant.writers.written import NO_ANSWER_YET, Brief, Written
-from autonomy.terms import TurnKind
+from autonomy.terms import Trigger, TurnKind
 from knowledge.models import Fact
 
 WRITER = "built-in"
 ACTION_CONFIDENCE = 0.95
 HOLDING_LINE = "A colleague will look into this."
+SYMPATHY = "We are sorry to hear that."
 LONGEST_BODY = 1250  # Characters, which leaves room for the greeting, the signature and the notice.
 
 # The greeting with a name, the greeting without, and the opening courtesy.
@@ -20,6 +21,7 @@ _TONES = {
     "friendly": ("Hi {},", "Hi there,", "Thanks for getting in touch!"),
     "brief": ("Hi {},", "Hi,", ""),
 }
+_BAD_NEWS = (Trigger.NEGATIVE, Trigger.SAFETY, Trigger.BEREAVEMENT)
 _USUAL_TONE = ("Hello {},", "Hello,", "Thank you for getting in touch.")
 
 
@@ -40,6 +42,9 @@ def write(brief: Brief) -> Written:
     if len(answers) < len(findings):
         body.append(HOLDING_LINE)
     body = body or [NO_ANSWER_YET]
+    if brief.reading.trigger in _BAD_NEWS:
+        courtesy = SYMPATHY
+        body = body if any(answers) else [HOLDING_LINE]
     text = "\n\n".join(filter(None, [greeting, courtesy, *body]))
     if brief.max_words and len(text.split()) > brief.max_words:
         text = "\n\n".join([greeting, *body])

@@ -257,3 +257,8 @@ def test_the_lease_of_a_worker_that_has_gone_is_freed_without_waiting(desk):
     leases.sweep()
     desk.run()
     assert fresh(message).state == State.ANSWERED_AUTOMATICALLY
+
+
+def test_the_draft_for_an_upset_customer_is_sorry_and_not_cheerful(desk):
+    text = desk.held(ANGRY).latest().text
+    assert text == "Hello Ana,\n\nWe are sorry to hear that.\n\nA colleague will look into this."

@@ -81,7 +81,7 @@ class ShortReply(model.Reply):
 class ShortOpinion(model.Opinion):
     """With room for sixty verdicts it gives sixty, and an opinion of the wrong length is ignored."""
 
-    supported: list[bool] = Field(max_length=2)
+    supported: list[bool] = Field(max_length=2)  # The control pair and one sentence.
 
 
 @dataclass(frozen=True)
