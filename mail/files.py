@@ -1,14 +1,17 @@
 """Mail that has been saved to disk: .eml files, mbox files, and folders of either."""
 
-import mailbox
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from pathlib import Path
 
 from mail.reading import MAX_BYTES
 
 SUFFIXES = (".eml", ".mbox", ".mbx", "")
+BOM = "\xef\xbb\xbf"
+_SEPARATOR = re.compile(
+    r"From \S+ +\w{3},? .{0,20}\d:\d\d"
+)  # With a time: not every writer escapes a plain "From".
+_ESCAPED = re.compile(r">+From ")
 
 
 def mail_files(paths: Iterable[Path]) -> list[Path]:
@@ -31,14 +34,21 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 def mails_in(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        start = file.read(5)
-        if start != b"From " or path.suffix.lower() == ".eml":
-            yield start + file.read(MAX_BYTES)  # Enough for the reader to see that it is too large.
+    """Of a mail that is too large, only enough is read for the reader to say so."""
+    # As Latin-1, every byte survives, and a line may end in CR, LF or both.
+    with path.open(encoding="latin-1", newline="") as file:
+        first = file.readline(MAX_BYTES)
+        if not first.removeprefix(BOM).startswith("From ") or path.suffix.lower() == ".eml":
+            yield (first + file.read(MAX_BYTES + 1)).encode("latin-1")
             return
-    with closing(mailbox.mbox(path, create=False)) as box:
-        for key in box.iterkeys():
-            yield re.sub(rb"(?m)^>(>*From )", rb"\1", box.get_bytes(key))
+        mail = bytearray()
+        while line := file.readline(MAX_BYTES):
+            if _SEPARATOR.match(line):
+                yield bytes(mail)
+                mail.clear()
+            elif len(mail) <= MAX_BYTES:
+                mail += (line[1:] if _ESCAPED.match(line) else line).encode("latin-1")
+        yield bytes(mail)
 
 
 def _may_hold_mail(path: Path) -> bool:

@@ -3,11 +3,13 @@ import re
 import signal
 import socket
 import stat
+import tempfile
+from pathlib import Path
 
 import psutil
 import pytest
 
-from tests.support.running import eventually, run, started
+from tests.support.running import eventually, free_port, run, started
 
 COUNT = "print(Message.objects.count(), Message.objects.filter(state='waiting').count())"
 
@@ -85,3 +87,13 @@ def test_a_port_in_use_is_named(tmp_path):
         done = run("serve", CONNECT_HOME=str(tmp_path), CONNECT_PORT=str(taken.getsockname()[1]))
     assert "Address already in use. Stop what is using it, or set CONNECT_PORT." in done.stderr
     assert not (tmp_path / "postgres" / "postmaster.pid").exists()
+
+
+def test_a_failed_download_says_how_to_go_on_offline(tmp_path):
+    nobody_home = f"http://127.0.0.1:{free_port()}"
+    with tempfile.TemporaryDirectory(dir="/tmp") as cache:
+        Path(cache).chmod(0o755)  # Or root would use its own cache, which is full.
+        offline = {"HTTPS_PROXY": nobody_home, "https_proxy": nobody_home, "NO_PROXY": "", "no_proxy": ""}
+        done = run("serve", CONNECT_HOME=str(tmp_path), CONNECT_CACHE=cache, **offline)
+    assert "Could not download Postgres from conda-forge" in done.stderr
+    assert "To go on offline, set DATABASE_URL" in done.stderr
