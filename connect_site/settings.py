@@ -54,10 +54,10 @@ CONNECT_SWEEPS = [
     "autonomy.outbox.sweep",
     "autonomy.reminders.sweep",
     "autonomy.handling.sweep",
+    "autonomy.notices.finding.sweep",
     "assistant.rehearsal.sweep",
     "assistant.dashboard.tallies.sweep",
 ]
-CONNECT_SWEEPS.append("autonomy.notices.finding.sweep")
 CONNECT_WARM_UP = "assistant.tasks.warm_up"
 
 SECRET_KEY = home.secret("signing-key")

@@ -4,6 +4,7 @@ import signal
 import socket
 import stat
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -15,12 +16,20 @@ COUNT = "print(Message.objects.count(), Message.objects.filter(state='waiting').
 
 
 def child(running, command):
-    children = psutil.Process(running.process.pid).children()
-    return next((one for one in children if command in (one.name(), *one.cmdline()[-1:])), None)
+    for one in psutil.Process(running.process.pid).children():
+        with suppress(psutil.NoSuchProcess):  # It may be one that was just killed.
+            if command in (one.name(), *one.cmdline()[-1:]):
+                return one
+    return None
 
 
 def alive(processes):
-    return [one for one in processes if one.is_running() and one.status() != psutil.STATUS_ZOMBIE]
+    found = []
+    for one in processes:
+        with suppress(psutil.NoSuchProcess):
+            if one.is_running() and one.status() != psutil.STATUS_ZOMBIE:
+                found.append(one)
+    return found
 
 
 def test_the_demo_outlives_its_processes_stops_on_a_signal_and_keeps_its_data(tmp_path):
