@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from assistant.dashboard import tallies
 from tests.browser.axe import serious_faults
 from tests.conftest import PASSWORD
 from tests.support.desk import ANGRY, ANSWER, KNOWLEDGE, QUESTION, UNKNOWN
@@ -102,6 +103,7 @@ def test_the_first_hours_pages_fit_the_screen_and_pass_axe(desk, manager, open_p
     for number, text in enumerate((QUESTION, UNKNOWN, ANGRY)):
         desk.take(text, sender=f"customer{number}@post.example")
     eventually(lambda: desk.sent and desk.mailbox.threads.filter(state="held").count() == 2)
+    eventually(lambda: not tallies.is_behind(desk.workspace), "the sweep has counted the mail")
     page.goto("/dashboard/")
     page.get_by_text("As a table").click()
     assert faults() == []
