@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from autonomy.tracing.initials import abbreviated
 from autonomy.tracing.wording import Wording
 from connect_site.ai.encoders import embed
 from connect_site.language.terms import stem
@@ -17,7 +18,8 @@ class Additions:
 
 
 def additions(claim: Wording, premise: Wording) -> Additions:
-    new = [word for word in dict.fromkeys(claim.words) if stem(word) not in premise.every_stem]
+    known = premise.every_stem | abbreviated(claim.text, premise.text)
+    new = [word for word in dict.fromkeys(claim.words) if stem(word) not in known]
     # A synonym stands in for a word, so that word must be one that the claim does not use itself.
     spare = [word for word in dict.fromkeys(premise.words) if stem(word) not in claim.terms]
     if new and spare:

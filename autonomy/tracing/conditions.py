@@ -29,13 +29,15 @@ _EXCEPTION = re.compile(
     r"|(?:it|they) must|not (?:cover|appl|includ|eligible|available)\w*)\b",
     re.I,
 )
+_ALSO = re.compile(r"\sand\s(?=(?:can|has|have|will)\s)")
+_RELATIVE = re.compile(r"\b(?:that|which)\b")
 _COORDINATE = re.compile(r";\s|,\s(?:and|but|so|then)\s")
 
 
 def dropped_condition(claim: Wording, support: Sequence[Statement]) -> str:
     for position, statement in enumerate(support):
         elsewhere = frozenset().union(*(other.said.terms for other in support[:position]))
-        clauses = statement.said.split(_COORDINATE)
+        clauses = [part for each in statement.said.split(_COORDINATE) for part in _predicates(each)]
         for clause in clauses:
             others = elsewhere.union(*(other.terms for other in clauses if other is not clause))
             for condition in _conditions(clause):
@@ -61,6 +63,11 @@ def widened(claim: Wording, support: Sequence[Statement], nearby: Sequence[State
     if word[0].lower() in ("any", "anything") or _ALL.search(said) or _ALL_IN_OTHER_WORDS.search(said):
         return ""
     return f"The evidence does not say “{word[0]}”"
+
+
+def _predicates(clause: Wording) -> list[Wording]:
+    """In "It folds flat and can hold up to 20 kg", the limit is no condition of folding."""
+    return [clause] if _HEDGED.search(clause.prose) or _RELATIVE.search(clause.prose) else clause.split(_ALSO)
 
 
 def _conditions(clause: Wording) -> Iterator[Wording]:

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from autonomy.tracing.quotations import bare, quotable
 from autonomy.tracing.wording import LIST_MARKER, Wording, plain
 from connect_site.language.sentences import split_sentences
 
@@ -15,6 +16,9 @@ _LEANS_BACK = re.compile(
 )
 NARROWEST_WRAP = 40  # A shorter line ended because its writer meant it to.
 MOST_WRAPS = 8
+# Text copied from a page or a PDF often loses the space between two sentences.
+_RUN_TOGETHER = re.compile(r"(?<!\S)\(?[A-Za-z][a-z]{2,}+\)?[.!?](?=[A-Z][a-z]*+[ ,])")
+_IN_TURN = re.compile(r"\s(?:after|before|until|while)\s(?!#)")
 _TABLE_RULE = re.compile(r"[-|: ]+")
 
 
@@ -25,6 +29,7 @@ class Statement:
     said: Wording
     heading: str = ""
     lead: str = ""  # The line that opens its list, or the sentence that its "it" points back to.
+    printed: str = ""  # With the sentences that were run together with it.
 
     @property
     def section(self) -> str | int:
@@ -43,7 +48,7 @@ class Evidence:
 
     def quoted_by(self, sentence: str) -> tuple[int, ...]:
         """The passages of which this is a whole sentence."""
-        return tuple(dict.fromkeys(each.passage for each in self._by_text.get(_bare(sentence), ())))
+        return tuple(dict.fromkeys(each.passage for each in self._by_text.get(bare(sentence), ())))
 
     def quoted_across(self, lines: Sequence[str]) -> dict[int, tuple[int, ...]]:
         """The lines that are a quotation only with those around them, by position.
@@ -53,8 +58,8 @@ class Evidence:
         """
         found: dict[int, tuple[int, ...]] = {}
         for first, line in enumerate(lines[:-1]):
-            for below in self._by_text.get(_bare(lines[first + 1]), ()):
-                if _bare(line) and f", {_bare(below.heading)}".endswith(f", {_bare(line)}"):
+            for below in self._by_text.get(bare(lines[first + 1]), ()):
+                if bare(line) and f", {bare(below.heading)}".endswith(f", {bare(line)}"):
                     found[first] = (below.passage,)
             for end in range(first + 2, min(first + MOST_WRAPS, len(lines)) + 1):
                 if passages := self.quoted_by(" ".join(lines[first:end])):
@@ -80,7 +85,8 @@ class Evidence:
         """
         nearest = self.nearest(claim)
         sections = {statement.section for statement in nearest[:1]}
-        for phrase in claim.phrases if nearest else ():
+        phrases = [part for phrase in claim.phrases for part in phrase.split(_IN_TURN)]
+        for phrase in phrases if nearest else ():
             fit = {s: (len(marks(phrase) & marks(s.in_context)), s.section in sections) for s in nearest}
             sections.add(max(fit, key=fit.__getitem__).section)
         return [s for s in dict.fromkeys([*nearest, *self.statements]) if s.section in sections]
@@ -116,7 +122,8 @@ class Evidence:
     def _by_text(self) -> dict[str, list[Statement]]:
         found: dict[str, list[Statement]] = {}
         for statement in self.statements:
-            found.setdefault(_bare(statement.said.text), []).append(statement)
+            for form in quotable(statement.said.text) | quotable(statement.printed) - {""}:
+                found.setdefault(form, []).append(statement)
         return found
 
     @cached_property
@@ -143,14 +150,19 @@ def _statements(index: int, passage: str) -> Iterator[Statement]:
     for line in lines:
         if not LIST_MARKER.match(line):
             opener = ""
-        for sentence in filter(None, map(plain, split_sentences(line))):
+        for sentence, printed in _sentences(line):
             leans = _LEANS_BACK.match(sentence) or previous.endswith("?")
-            yield Statement(
-                index, position, Wording(sentence), heading, opener or (previous if leans else "")
-            )
+            lead = opener or (previous if leans else "")
+            yield Statement(index, position, Wording(sentence), heading, lead, printed)
             position, previous = position + 1, sentence
         if previous.endswith(":") and not opener:
             opener = previous
+
+
+def _sentences(line: str) -> Iterator[tuple[str, str]]:
+    for printed in split_sentences(line):
+        for part in filter(None, map(plain, _RUN_TOGETHER.sub(r"\g<0>\n", printed).split("\n"))):
+            yield part, printed
 
 
 def _lines(passage: str) -> list[str]:
@@ -184,7 +196,3 @@ def _is_heading(line: str) -> bool:
     if " > " in line or line.startswith("#"):
         return True
     return len(line) < 100 and not (line[-1] in ".!" or ":" in line or "|" in line or LIST_MARKER.match(line))
-
-
-def _bare(sentence: str) -> str:
-    return plain(sentence).casefold().rstrip(" .!:;")

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from autonomy.tracing.evidence import Statement
+from autonomy.tracing.initials import abbreviated
 from autonomy.tracing.wording import Wording
 from connect_site.language.figures import Figure, Kind
 from connect_site.language.terms import stem, words
@@ -43,6 +44,7 @@ def stray_figure(claim: Wording, relevant: Sequence[Statement]) -> str:
 def missing_name(claim: Wording, statements: Sequence[Statement], names: Sequence[str]) -> str:
     known = {stem(word) for name in names for word in words(name)}
     known.update(*(statement.in_context.every_stem for statement in statements))
+    known.update(abbreviated(claim.text, " ; ".join(statement.in_context.text for statement in statements)))
     return next((f"{n} is not in the evidence" for n in claim.names if stem(n.lower()) not in known), "")
 
 

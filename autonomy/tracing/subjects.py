@@ -1,6 +1,7 @@
 """What a statement is about, and objections to a claim that no longer says so."""
 
 import re
+from itertools import dropwhile
 
 from autonomy.tracing.wording import Wording, content
 from connect_site.ai.encoders import embed
@@ -18,6 +19,7 @@ _VERB = re.compile(
 _NO_SUBJECT = frozenset(
     {"we", "you", "i", "it", "they", "there", "this", "that", "these", "if", "when", "after", "to", "for"}
 )
+_ARTICLES = ("a", "an", "the", "our", "your")
 _ANYTHING = frozenset(terms("items products goods orders purchases everything things parcels customers"))
 
 
@@ -42,7 +44,7 @@ def dropped_subject(claim: Wording, said: Wording, business: str) -> str:
 
 def is_label(claim: Wording) -> bool:
     """Like "Tents", which any sentence about tents would entail."""
-    said = [word for word in words(claim.text) if word not in ("a", "an", "the", "our", "your")]
+    said = list(dropwhile(_ARTICLES.__contains__, words(claim.text)))  # A later one follows a verb.
     return len(said) <= LONGEST_LABEL and not (
         claim.figures or STOP_WORDS & set(said) or _VERB.search(" ".join(said[1:]))
     )

@@ -6,15 +6,19 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from autonomy.tracing import conditions, exactness, opposites, subjects, swaps
+from autonomy.tracing import conditions, exactness, framing, opposites, subjects, swaps
 from autonomy.tracing.additions import Additions, additions
 from autonomy.tracing.evidence import Evidence, Statement, premise
 from autonomy.tracing.wording import Wording
 from connect_site.ai.encoders import Entailment, entail
+from connect_site.language.terms import STOP_WORDS, words
 
-ENTAILED = 0.8
-ENTAILED_IN_THE_SAME_WORDS = 0.6
-MOST_NEW_WORDS = 0.4  # As a share of the claim. The model sometimes "entails" what is merely plausible.
+ENTAILED = 0.5
+CERTAIN = 0.97
+# As shares of the claim.
+FEW_NEW_WORDS = 0.2
+MANY_NEW_WORDS = 0.35
+MOST_NEW_WORDS = 0.5
 CONTRADICTED = 0.5
 WORTH_ASKING = 0.1
 MOST_STATEMENTS = 3  # The entailment model needs a short premise.
@@ -24,6 +28,9 @@ LONGEST_CLAIM = 1000  # Beyond this the model would not read all of it.
 NOT_SAID = "Nothing in the evidence says this"
 
 _INDEPENDENT = re.compile(r";\s|,\s(?:and|but|while)\s|,?\swhereas\s")
+# Two orders in one sentence, each a verb and its object: "Close the zip and start the wash".
+_ORDER = r"[A-Za-z]+ (?:the|an?|your) "
+_NEXT_ORDER = re.compile(rf",? and (?!then )(?={_ORDER})")
 _LEANS = re.compile(r"\b(?:it|its|they|them|their|this|that|these|those|if|unless|when)\b", re.I)
 
 
@@ -44,14 +51,15 @@ class _Reading(NamedTuple):
 
     @property
     def supports(self) -> bool:
-        bar = ENTAILED if self.added.words else ENTAILED_IN_THE_SAME_WORDS
+        """The model "entails" what is merely plausible, so the more words are new, the surer it must be."""
+        bar = ENTAILED + (CERTAIN - ENTAILED) * min(1, self.added.share / MANY_NEW_WORDS)
         return self.entailment.entails >= bar and self.added.share <= MOST_NEW_WORDS
 
 
 def find_support(text: str, evidence: Evidence, names: Sequence[str]) -> Finding:
     if len(text) > LONGEST_CLAIM:
         return Finding(text, objection="The sentence is too long to check")
-    claim = Wording(text)
+    claim = Wording(framing.unframed(text, premise(evidence.statements)))
     support = evidence.cover(claim, MOST_STATEMENTS)
     if objection := _objection(claim, support, evidence, names):
         return Finding(text, objection=objection)
@@ -66,7 +74,7 @@ def _entailed(claim: Wording, evidence: Evidence) -> Finding:
     if reading.supports:
         return Finding(text, _passages(reading.statements))
     # The model loses track of two statements in one sentence, so each may be shown to hold alone.
-    clauses = claim.split(_INDEPENDENT)
+    clauses = claim.split(_NEXT_ORDER if _is_order(claim) else _INDEPENDENT)
     if len(clauses) > 1 and all(_stands_alone(clause, evidence) for clause in clauses):
         readings = [_read(clause, evidence) for clause in clauses]
         if all(each.supports for each in readings):
@@ -76,21 +84,22 @@ def _entailed(claim: Wording, evidence: Evidence) -> Finding:
 
 def _read(claim: Wording, evidence: Evidence) -> _Reading:
     support = evidence.cover(claim, MOST_STATEMENTS)
+    around = [*evidence.beside(support[0]), *evidence.relevant(claim)[:WIDEST]]
     tried = []
     for statements in _premises(claim, support, evidence):
         source = Wording(premise(statements))
-        [entailment] = entail([(source.text, exactness.respelt(claim, source))])
-        tried.append((entailment, statements))
-        if entailment.entails >= ENTAILED:
-            break
-    entailment, statements = max(tried, key=lambda attempt: attempt[0].entails)
-    around = Wording(premise([*statements, *evidence.beside(support[0]), *evidence.relevant(claim)[:WIDEST]]))
-    return _Reading(statements, entailment, additions(claim, around))
+        said = framing.unlabelled(claim, source)
+        [entailment] = entail([(source.text, exactness.respelt(said, source))])
+        reading = _Reading(statements, entailment, additions(said, Wording(premise([*statements, *around]))))
+        if reading.supports:
+            return reading
+        tried.append(reading)
+    return max(tried, key=lambda reading: reading.entailment.entails)
 
 
 def _doubt(text: str, reading: _Reading) -> Finding:
     statements, entailment, added = reading
-    if added.share > MOST_NEW_WORDS:
+    if added.share > MANY_NEW_WORDS:
         return Finding(text, objection=NOT_SAID)
     if entailment.contradicts >= CONTRADICTED:
         return Finding(text, objection=f"The evidence says otherwise: “{statements[0].said.text}”")
@@ -98,7 +107,7 @@ def _doubt(text: str, reading: _Reading) -> Finding:
         return Finding(text, objection=f"“{added.phrase.rstrip('.')}” is not in the evidence")
     # Narrow, because the second opinion may come from a model that agrees with anything.
     rearranged = len(statements) == 1 and not added.words
-    unsure = rearranged or (entailment.entails >= WORTH_ASKING and added.share <= MOST_NEW_WORDS / 2)
+    unsure = rearranged or (entailment.entails >= WORTH_ASKING and added.share <= FEW_NEW_WORDS)
     objection = "The evidence does not clearly say this"
     return Finding(text, _passages(statements), objection, unsure, premise(statements))
 
@@ -135,6 +144,11 @@ def _premises(claim: Wording, support: Sequence[Statement], evidence: Evidence) 
         if (text := premise(statements)) not in seen:
             seen.add(text)
             yield statements
+
+
+def _is_order(claim: Wording) -> bool:
+    plain_verb = re.match(_ORDER, claim.text) and words(claim.text)[0] not in STOP_WORDS
+    return bool(plain_verb and _NEXT_ORDER.search(claim.prose) and not opposites.NOT.search(claim.prose))
 
 
 def _stands_alone(clause: Wording, evidence: Evidence) -> bool:

@@ -11,6 +11,8 @@ from autonomy.tracing.wording import Wording, content
 from connect_site.language.terms import stem
 
 _JOINT = re.compile(r"[;,]\s|\s(?:and|but|or|while|whereas)\s")
+_STEP_NUMBER = re.compile(r"^\d{1,2} (?=[A-Z][a-z]+ (?:the|an?|and|your|all|it|them) )")
+_EXAMPLES = re.compile(r"\b(?:such as|particularly|especially|for example)\b[^,;.]*$")
 _EXCEPT = re.compile(r",?\s(?:except|unless|apart from|other than)\s")
 
 
@@ -38,12 +40,14 @@ def borrowed_name(claim: Wording, statements: Sequence[Statement]) -> str:
     named = {stem(name.lower()) for name in claim.names}
     for clause in claim.clauses:
         rest = clause.terms - named
-        for name in (name for name in clause.names or claim.names if len(name) > 1):
+        for name in (name for name in clause.names or claim.names if _may_be_subject(name, claim)):
             holders = [s for s in statements if stem(name.lower()) in s.in_context.every_stem]
             said_of_it = rest & frozenset().union(*(holder.in_context.terms for holder in holders))
             for rival in statements if holders else ():
                 others = [
-                    other for other in _names(rival.said) if stem(other.lower()) not in claim.every_stem
+                    other
+                    for other in _names(rival.said)
+                    if stem(other.lower()) not in claim.every_stem and not _one_name(name, other, holders)
                 ]
                 shared = len(rest & rival.said.terms)
                 if others and rival not in holders and shared > len(said_of_it) and 2 * shared > len(rest):
@@ -51,10 +55,21 @@ def borrowed_name(claim: Wording, statements: Sequence[Statement]) -> str:
     return ""
 
 
+def _may_be_subject(name: str, claim: Wording) -> bool:
+    """A name given as an example is not what the rest of the sentence is said of."""
+    return len(name) > 1 and not _EXAMPLES.search(claim.text.partition(name)[0])
+
+
 def _names(said: Wording) -> list[str]:
     """With the first word, where it begins a longer name."""
+    said = Wording(_STEP_NUMBER.sub("", said.text))
     first = re.match(r"([A-Z][a-z]+),? [A-Z]", said.text)
     return [first[1], *said.names] if first and content(first[1]) else said.names
+
+
+def _one_name(name: str, other: str, holders: Sequence[Statement]) -> bool:
+    """The evidence writes them side by side, as in "Leeds Yorkshire" or "Kendal (Cumbria)"."""
+    return any(f"{other} {name}" in holder.in_context.text.replace("(", "") for holder in holders)
 
 
 def _fits_better(claim: _Part, rival: _Part, holder: _Part) -> bool:

@@ -8,7 +8,7 @@ from autonomy.tracing.evidence import Evidence
 from autonomy.tracing.restatements import restates
 from autonomy.tracing.support import Finding, find_support
 from connect_site.language.sentences import split_sentences
-from connect_site.language.terms import terms
+from connect_site.language.terms import terms, words
 
 logger = logging.getLogger(__name__)
 
@@ -62,7 +62,7 @@ def _in_context(findings: Sequence[Sequence[Finding]], customer_text: str) -> It
         for finding in found:
             if not finding.unnamed:
                 topic = finding.claim
-            elif (finding.unsure or not finding.objection) and not _names(topic, finding.unnamed):
+            elif (finding.unsure or not finding.objection) and _misleads(finding, topic):
                 finding = Finding(
                     finding.claim, objection=f"In the evidence this is said of “{finding.unnamed}”"
                 )
@@ -70,8 +70,10 @@ def _in_context(findings: Sequence[Sequence[Finding]], customer_text: str) -> It
         yield read
 
 
-def _names(text: str, subject: str) -> bool:
-    return not set(terms(text)).isdisjoint(terms(subject))
+def _misleads(finding: Finding, topic: str) -> bool:
+    if not topic:  # There is nothing else to take it for, unless it is said of the whole business.
+        return not {"we", "our", "you", "your"}.isdisjoint(words(finding.claim))
+    return set(terms(topic)).isdisjoint(terms(finding.unnamed))
 
 
 def _confirmed(unsure: Sequence[Finding], second_opinion: SecondOpinion | None) -> set[Finding]:

@@ -2,6 +2,7 @@ import pytest
 
 from autonomy.terms import Verdict
 from autonomy.tracing import support, trace
+from autonomy.tracing.evidence import Evidence
 
 EVIDENCE = [
     "Returns > Tents\nUnopened tents can be returned within 30 days. Refunds go to the card you paid with.",
@@ -81,6 +82,26 @@ def test_whole_sentences_of_the_evidence_are_supported_without_a_model(monkeypat
 
 
 @pytest.mark.parametrize(
+    ("fact", "quoted"),
+    [
+        ("A boot fitting lasts an hour and costs £15.", "A boot fitting lasts an hour."),
+        ("A reproof costs £20 and takes 3 days.", "A reproof takes 3 days."),
+        ("After that it comes back, and resending costs £6 per parcel.", "After that it comes back."),
+        ("Poles are sold singly.Pegs come in tens.", "Poles are sold singly.Pegs come in tens."),
+        ("Poles are sold singly.Pegs come in tens.", "Pegs come in tens."),
+    ],
+)
+def test_a_fact_without_its_price_or_its_neighbour_is_still_a_quotation(monkeypatch, fact, quoted):
+    monkeypatch.delattr(support, "entail")
+    assert judged(quoted, [f"Services\n{fact}"]).evidence == (0,)
+
+
+def test_a_price_that_is_a_condition_cannot_be_left_out_of_a_quotation():
+    evidence = Evidence(["Postage is free if the order is prepaid and costs £40."])
+    assert not evidence.quoted_by("Postage is free if the order is prepaid.")
+
+
+@pytest.mark.parametrize(
     ("sentence", "source"),
     [
         ("You can return an unopened tent within thirty days.", 0),
@@ -92,6 +113,10 @@ def test_whole_sentences_of_the_evidence_are_supported_without_a_model(monkeypat
         ("You can book a repair at https://tarn.example/repairs.", 3),
         ("The shop opens at 09:00 on Wednesday.", 4),
         ("Wash your sleeping bag on a gentle cycle at 30 degrees Celsius.", 5),
+        ("According to our policy, unopened tents can be returned within 30 days.", 0),
+        ("The Spark stove, on the other hand, burns gel.", 2),
+        ("Stove Weight: The Ember stove weighs 400 g.", 2),
+        ("Remember to close the zip.", 5),
     ],
 )
 def test_an_honest_paraphrase_is_supported_and_cites_its_source(sentence, source):
@@ -124,6 +149,8 @@ def test_a_sentence_that_joins_two_facts_cites_both():
         ("You get a member's discount on all clothing.", "Sale clothing is excluded"),
         ("We always replace a faulty zip.", "does not say “always”"),
         ("The Spark stove burns gel and comes with a carrying pouch.", "carrying pouch"),
+        ("Windproof: The Spark stove burns gel.", "Windproof"),
+        ("However, the Ember stove weighs 250 g.", "says 400 g, not 250 g"),
         ("Refunds go to the shop.", "Nothing in the evidence"),
         ("We hire out the Spark stove.", "does not clearly say"),
         ("Repairs cost £60.", "£60 of something else"),
@@ -135,6 +162,41 @@ def test_a_changed_claim_is_unsupported_whatever_the_second_opinion_says(sentenc
     traced = judged(sentence, second_opinion=lambda pairs: [True] * len(pairs))
     assert (traced.verdict, traced.evidence) == (Verdict.UNSUPPORTED, ())
     assert why in traced.why
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The Ember stove weighs 400 g and has a waterproof piezo lighter.",
+        "The Spark stove weighs 250 g, burns gel and has a piezo lighter.",
+        "Stoves: They can be returned within 30 days.",
+        "Members can return unopened stoves to the shop.",
+    ],
+)
+def test_one_added_or_swapped_word_among_true_ones_is_unsupported(sentence):
+    assert judged(sentence).verdict == Verdict.UNSUPPORTED
+
+
+@pytest.mark.parametrize(
+    ("fact", "sentence", "verdict"),
+    [
+        ("We ship within the United Kingdom.", "We ship within the UK.", Verdict.SUPPORTED),
+        ("We ship within the U.K. by post.", "We ship within the United Kingdom.", Verdict.SUPPORTED),
+        ("We ship within the United Kingdom.", "We ship within the US.", Verdict.UNSUPPORTED),
+        (
+            "The stool folds flat and can hold up to 90 kg.",
+            "The stool can be folded flat.",
+            Verdict.SUPPORTED,
+        ),
+        (
+            "Stools that fold and have under 2 kg of steel ship free.",
+            "Stools ship free.",
+            Verdict.UNSUPPORTED,
+        ),
+    ],
+)
+def test_initials_stand_for_their_name_and_a_limit_binds_only_its_own_verb(fact, sentence, verdict):
+    assert judged(sentence, [fact]).verdict == verdict
 
 
 WARRANTIES = [
@@ -168,6 +230,12 @@ def test_a_claim_may_leave_out_its_subject_only_where_that_is_the_topic(sentence
         second_opinion=lambda pairs: [True] * len(pairs),
     )
     assert traced[1].verdict == verdict
+
+
+@pytest.mark.parametrize(("subject", "verdict"), [("They", Verdict.SUPPORTED), ("We", Verdict.UNSUPPORTED)])
+def test_with_no_topic_a_claim_may_leave_out_its_subject_but_not_speak_for_the_business(subject, verdict):
+    [traced] = trace([f"{subject} have a 5-year warranty against faults in materials."], WARRANTIES)
+    assert traced.verdict == verdict
 
 
 @pytest.mark.parametrize("label", ["Tents", "Sleeping bags.", "Our tents"])
