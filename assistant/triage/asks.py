@@ -28,10 +28,12 @@ _PRICING = any_of(
     r"|(?:you|u|to) (?:\w+ )?throw in",
     r"(?:give|offer|do|cut|get|grant) (?:me|us) ~ (?:discount|deal|price|rate|off|cheaper)",
     r"(?:send|give|prepare|provide|together|get|have|need|like|want|request\w*|for) "
-    r"(?:\w+ ){0,3}(?:quote|quotation)",
-    r"quote (?:me|us|for)|(?:lower|reduce|drop|waive|come down on|move on) (?:the|your|my|our|that) "
+    r"(?:\w+ ){0,3}(?<!to )(?:quote|quotation)",
+    r"quote (?:me|us)|(?:you|please) quote|you to quote",
+    r"(?:lower|reduce|drop|waive|come down on|move on) (?:the|your|my|our|that) "
     r"(?:\w+ ){0,2}(?:price|fee|rate|charge|cost|bill)s?",
     r"would you (?:take|accept|do|consider) (?:[£$€]|\d)\S*",
+    r"(?:can|could) (?:i|we) (?:get|have) (?:[£$€]\d+|\d+ ?%) off",
     r"any (?:flexibility|movement) (?:on|in) (?:the )?pric\w+",
     r"any chance of ~ (?:discount|deal|off)|(?:can|could) you do ~ (?:discount|deal|cheaper|for less)",
 )
@@ -65,6 +67,12 @@ _OWN_ORDER = any_of(
     r"how (?:many|much) ~ (?:do i have|have i got|do we have|have we got|have we used|have i used) "
     r"(?:left|so far)",
     r"has (?:anyone|anybody|someone) (?:looked at|picked up|dealt with|started on) (?:it|my|our)",
+    r"(?:has|have|is|are) (?:it|they|mine|ours) (?:been|on|gone|left|ready) (?:\S+ ){0,4}yet",
+    r"(?:been|it|they) handed in|is (?:it|mine) ready",
+    r"(?:can|could|will|would) (?:you|u) have (?:it|them|mine) (?:ready|done|back)",
+    r"(?:you|u|please) (?:\w+ )?(?:look up|check|find out|see) (?:what|where|which|why|when) ~ "
+    r"(?:(?:my|our) (?:\w+ )?(?:history|records?|account|file)|happened to)",
+    r"how (?:you|they)(?:'re| are) getting on with",
     r"how close (?:are we|am i) to",
     r"any (?:news|updates?|word|progress)(?: on| about| yet|\W*$)|any sign of",
     r"(?:how many|which|what) ~ (?:(?:are|do) we|(?:am|do) i|we're|we are|i'm|i am) "
@@ -77,6 +85,7 @@ _OUTSTANDING = any_of(
     rf"(?:haven't|have not|not yet|never) (?:received|had|got)) ~ {_THING}",
     r"(?:my|our|this month's|latest|last) "
     r"(?:\w+ )?(?:invoice|bill) ~ (?:more than|higher|wrong|incorrect|too (?:high|much))",
+    r"(?:my|our) (?:\w+ )?(?:invoice|bill|statement) (?:has|shows|includes|lists|says)",
     r"(?:charged|billed|debited) (?:me |us )?(?:twice|two times|double)|(?:double|over)[- ]?charged",
 )
 REFERENCE = re.compile(
@@ -91,7 +100,7 @@ _CHANGE = (
     r"transfer|renew|pause|merge|restore|reactivate|redirect|correct|switch|send|post|check|chase|look into)"
 )
 _INFORM = (
-    r"(?:tell|let|explain|clarify|confirm|advi[sc]e|answer|help|assist|recommend|suggest|point|list|"
+    r"(?:tell|let|explain|clarify|confirm|advi[sc]e|answer|guide|help|assist|recommend|suggest|point|list|"
     r"describe|state|outline|specify|provide|share|clear)"
 )
 _ACTION = any_of(
@@ -105,7 +114,11 @@ _ACTION = any_of(
     r"(?:can|could|will) (?:you|u|someone) "
     r"(?:please )?(?:make (?:that|this|the) change|(?:do|sort|action) (?:that|this|it)(?: out)?\W*$)",
     rf"(?:can|could) (?:you|u|someone) (?!(?:please )?{_INFORM})\w+ ~ for (?:me|us)(?: please)?\W*$",
-    r"(?:sign|put|book|pencil) (?:me|us) (?:up|down|in)",
+    r"(?:sign|put|book|pencil) (?:me|us) (?:up|down|in)|(?:like|want) to book (?:it|mine|ours|them) in",
+    r"^(?:add|remove|put) ~ (?:to|from|on) (?:the|my|our) (?:order|booking)",
+    r"(?:i|we)(?:'d| would)? (?:like|want|need|expect) (?:my|our) \w+ (?:returned|refunded|cancel+ed|back)",
+    r"(?:can|could|may) (?:i|we) (?:please )?(?:have|get) "
+    r"(?:a (?:full )?refund|my money back)(?: please)?\W*$",
 )
 _HOW_TO = any_of(r"how (?:do|can|would|should|to)|where (?:do|can|should)|what (?:do|should) (?:i|we)")
 _ORDERS_US = any_of(rf"^(?:please|pls|kindly),? (?!{_INFORM}|send|give|can|could|do|how|what)\w+")
@@ -114,6 +127,16 @@ DEALING = any_of(
     r"logged|raised|reported|submitted)|^(?:ordered|sent|returned)"
 )
 _SUPPOSING = any_of(r"if (?:i|we)|do you|is it possible|what|when|how")
+_OFFERS = (Ask.ACTION, Ask.PRICING)
+_WHAT_WE_OFFER = any_of(
+    r"(?:can|could|may|do|should) (?:i|we)|(?:do|are|would|will) (?:you|u)|(?:ok|okay|possible) (?:to|if)",
+    r"^(?:what|how much|how many)|(?:can|could) (?:you|u) ~ (?:too|as well|also|at all)\W*$",
+)
+_PARTICULAR = any_of(
+    _MINE,
+    rf"{_THING} #?\d+",
+    r"please|pls|yet|still|[£$€]\d\S*|\d+ ?(?:%|percent)|price|discount|cheaper|deal|off|sure|certain",
+)
 _PERSONAL = any_of(r"i|i'm|i'd|me|my|we|us|our|you|u|your|please|pls|yet|still")
 _AMOUNT = any_of(
     r"how much (?:is|are|was|for|does|do|would|will|extra|more|to|it|they|that|the|you|(?:am|should|must) i)"
@@ -149,9 +172,15 @@ def ask_of(
         needed = LEAD_WITH_REFERENCE
     elif has_dealt and ask is Ask.OWN_ORDER:
         needed = LEAD_AFTER_DEALING
-    elif not _PERSONAL.search(clause.text):
+    elif not _PERSONAL.search(clause.text) or (ask in _OFFERS and _is_about_what_we_offer(clause)):
         needed = LEAD_OF_IMPERSONAL
     return ask if lead > needed else Ask.INFORMATION
+
+
+def _is_about_what_we_offer(clause: Clause) -> bool:
+    """Like "Would you fit one that I bought elsewhere?", which names no order and no sum."""
+    particular = _PARTICULAR.search(clause.text)
+    return clause.mood is Mood.QUESTION and bool(_WHAT_WE_OFFER.search(clause.text)) and not particular
 
 
 def is_outstanding(text: str) -> bool:

@@ -12,7 +12,7 @@ import math
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum, auto
 from functools import cache
 from itertools import pairwise
@@ -56,6 +56,14 @@ class Label(StrEnum):
 class Scores(dict[Label, float]):
     """About 1 for a sentence just like a label's examples, and about 0 for one unlike them."""
 
+    def __init__(self, scores: Iterable[tuple[Label, float]], vector: NDArray[np.float32]) -> None:
+        super().__init__(scores)
+        self.vector = vector
+
+    def likeness(self, other: Scores) -> float:
+        """How near the two sentences are in topic."""
+        return float(self.vector @ other.vector)
+
     @property
     def best(self) -> Label:
         return max(self, key=self.__getitem__)
@@ -74,9 +82,11 @@ def classify(texts: Sequence[str]) -> dict[str, Scores]:
         return {}
     short = [text[:MAX_CHARACTERS] for text in unique]
     model = load()
-    rows = model.likeness(short, encoders.embed(short)) @ model.weights
+    vectors = encoders.embed(short)
+    rows = model.likeness(short, vectors) @ model.weights
     return {
-        text: Scores(zip(Label, row.tolist(), strict=True)) for text, row in zip(unique, rows, strict=True)
+        text: Scores(zip(Label, row.tolist(), strict=True), vector)
+        for text, row, vector in zip(unique, rows, vectors, strict=True)
     }
 
 

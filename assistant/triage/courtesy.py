@@ -41,15 +41,19 @@ def courtesy_of(
 ) -> Courtesy | None:
     labels = [_label(clause, scores) for clause in clauses]
     titles = [_label(clause, scores) for clause in heading]
-    thanked = Label.THANKS in labels or any(SIGN_OFF.match(line) for line in closing)
+    signed_off = any(SIGN_OFF.match(line) for line in closing)
     # With little in the body, the subject may be the whole message.
     if None in titles and (sum(len(clause.text.split()) for clause in clauses) < 6 or _asks(heading)):
         return None
     if None in labels:
         return None
+    # A remark that only resembles thanks passes beside real thanks, never alone.
+    bests = {scores[clause.text].best for clause in clauses}
+    if bests == {Label.STORY} and not signed_off and not _CONFIRMS.search(clauses[0].text):
+        return None
     if any(_CONFIRMS.search(clause.text) for clause in clauses):
         return Courtesy.GREETING
-    if Label.THANKS in labels or (not clauses and (thanked or Label.THANKS in titles)):
+    if Label.THANKS in labels or (not clauses and (signed_off or Label.THANKS in titles)):
         return Courtesy.THANKS
     return Courtesy.GREETING
 
@@ -63,9 +67,8 @@ def _label(clause: Clause, scores: Mapping[str, Scores]) -> Label | None:
     if score is None or _MORE_TO_IT.search(clause.text) or ask_by_wording(clause.text):
         return None
     if score.best is Label.SOCIAL and not _WANTS_HELP.search(clause.text):
-        return (
-            Label.SOCIAL if len(terms(clause.text)) <= 2 or score.lead(Label.SOCIAL) > SOCIAL_LEAD else None
-        )
+        brief = len(terms(clause.text)) <= (0 if clause.mood is Mood.QUESTION else 2)
+        return Label.SOCIAL if brief or score.lead(Label.SOCIAL) > SOCIAL_LEAD else None
     if clause.mood is Mood.QUESTION or (
         clause.mood is Mood.REQUEST and not _PASSES_ON_THANKS.search(clause.text)
     ):

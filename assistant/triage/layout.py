@@ -9,6 +9,7 @@ from assistant.triage.patterns import any_of
 from connect_site.language.sentences import split_sentences
 
 MAX_CHARACTERS = 20_000
+MAX_SIGNATURE_WORDS = 12
 WRAPPED_LINE = 55  # Mail programs wrap at 60 to 78 columns.
 
 _INVISIBLE = re.compile("[\x00\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
@@ -40,6 +41,7 @@ _FOOTER = any_of(
     r"registered (?:in england|in scotland|office)|consider the environment before",
     r"unauthori[sz]ed (?:use|review|disclosure|copying) ~ prohibited|accepts? no liability",
 )
+_LINKS = ("of", "and", "for", "at", "the", "de", "van")
 _POSTSCRIPT = any_of(r"p\.?p?\.?s|also|oh|btw|one more")
 _OUTPUT = re.compile(
     r"\b[A-Z]{3,10}\d{3,6}[A-Z]?:|[a-z](?:Exception|Error):|\b(?:ERROR|WARN|FATAL)\b|\d:\d\d:\d\d"
@@ -159,11 +161,13 @@ def _signs_off(line: str) -> bool:
 
 def _is_name(line: str) -> bool:
     words = line.lstrip("-–—~ ").split()
-    return 0 < len(words) <= 4 and words[0][0].isupper() and _is_signature(line) and line[-1] not in ".!"
+    titled = all(word[0].isupper() or not word[0].isalpha() or word in _LINKS for word in words)
+    short = 0 < len(words) <= (MAX_SIGNATURE_WORDS if titled else 4)
+    return short and words[0][0].isupper() and _is_signature(line) and line[-1] not in ".!"
 
 
 _SPEECH = any_of(r"i|i'm|me|my|we|you|your|is|are|was|please|p\.?s|not|it|this|how|what|can")
 
 
 def _is_signature(line: str) -> bool:
-    return "?" not in line and len(line.split()) <= 12 and not _SPEECH.search(line)
+    return "?" not in line and len(line.split()) <= MAX_SIGNATURE_WORDS and not _SPEECH.search(line)

@@ -12,9 +12,7 @@ from assistant.triage.words import terms
 LEAD_ALONE = 0.1
 LEAD_APART = 0.12
 LEAD_OF_BACKGROUND = 0.35  # A statement that a question is about is mostly its background.
-LEAD_WITH_REFERENCE = 0.0
-LEAD_OF_FAULT = 0.15
-_FAULTS = (Label.PROBLEM, Label.SAFETY, Label.FRAUD)
+LEAD_WITH_REFERENCE = 0.03
 
 _SPOILT = (
     r"(?:damaged|broken|cracked|smashed|shattered|dented|scratched|torn|ripped|bent|chipped|crushed|stained|"
@@ -55,12 +53,18 @@ _ASKS_REMEDY = any_of(
     r"(?:return|replac|refund|exchang|swap|report|claim|repair|fix|cancel|cover)\w*|(?:send|take) ~ back",
     r"(?:tell|notify) you|let you know",
 )
+_PUT_TO_US = any_of(
+    r"you|your|please|needs?|must|expect|require|hoping|(?:like|want) (?:it|them|this|that|my|our)",
+    r"(?:like|want|wish) to (?:book|order|reserve|change|close|add|\w+grade|renew|switch|move|go ahead)",
+    r"(?:i|we)'ll (?:take|have)|budget|cheaper|discount|cancel\w*|refund\w*",
+)
+_OWN_DEALINGS = any_of(r"i|i've|my|we|we've|our|you|your|order\w*|parcel|tracking|still|yet")
 _POINTS_BACK = any_of(r"it|its|they|them|this|that|these|those|one|so")
 
 
 def stated_ask(text: str, scores: Scores | None) -> Ask | None:
     """What a statement asks for when it is all that the mail says."""
-    if ask := ask_by_wording(text) or _plain_matter(text):
+    if ask := ask_by_wording(text) or plain_matter(text):
         return ask
     if scores is None:
         return None
@@ -68,11 +72,11 @@ def stated_ask(text: str, scores: Scores | None) -> Ask | None:
     return ask if lead > LEAD_ALONE else None
 
 
-def left_open(text: str, scores: Scores | None, asked: Sequence[Question], subject: str) -> Ask | None:
-    """What a statement still asks for once these questions are answered. A fault asks for information."""
+def left_open(text: str, scores: Scores | None, asked: Sequence[Question]) -> Ask | None:
+    """What a statement still asks for once these questions are answered."""
     if ask := ask_by_wording(text):
         return None if ask is Ask.ACTION and _remedy_is_asked(text, asked) else ask
-    if ask := _plain_matter(text):
+    if ask := plain_matter(text):
         return ask
     cites_record = bool(REFERENCE.search(text) or RECORD_CODE.search(text))
     if not cites_record and _remedy_is_asked(text, asked):
@@ -86,15 +90,19 @@ def left_open(text: str, scores: Scores | None, asked: Sequence[Question], subje
     ask, lead = likeliest(scores)
     if cites_record and scores.best is Label.PROBLEM:
         return Ask.OWN_ORDER
-    background = any(_bears_on(text, question) for question in asked)
+    if not cites_record and not _can_ask(text, ask):
+        return None
+    background = any(bears_on(text, question) for question in asked)
     needed = LEAD_OF_BACKGROUND if background and ask is not Ask.ACTION else LEAD_APART
-    if lead > (LEAD_WITH_REFERENCE if cites_record else needed):
-        return ask
-    is_fault = max(map(scores.lead, _FAULTS)) > LEAD_OF_FAULT
-    return Ask.INFORMATION if is_fault and not background and not terms(text) & terms(subject) else None
+    return ask if lead > (LEAD_WITH_REFERENCE if cites_record else needed) else None
 
 
-def _plain_matter(text: str) -> Ask | None:
+def _can_ask(text: str, ask: Ask) -> bool:
+    """Plans and circumstances resemble requests in topic, but are put to nobody."""
+    return bool((_OWN_DEALINGS if ask is Ask.OWN_ORDER else _PUT_TO_US).search(text))
+
+
+def plain_matter(text: str) -> Ask | None:
     """What no general answer settles, whatever is asked beside it."""
     if is_outstanding(text) or affirmed(_NOT_COME, text, as_fact=True):
         return Ask.OWN_ORDER
@@ -103,9 +111,9 @@ def _plain_matter(text: str) -> Ask | None:
 
 def _remedy_is_asked(text: str, asked: Sequence[Question]) -> bool:
     """As in "I want to cancel. How much notice do you need?"."""
-    return any(_ASKS_REMEDY.search(question.text) and _bears_on(text, question) for question in asked)
+    return any(_ASKS_REMEDY.search(question.text) and bears_on(text, question) for question in asked)
 
 
-def _bears_on(text: str, question: Question) -> bool:
+def bears_on(text: str, question: Question) -> bool:
     names_nothing = not terms(_ASKS_REMEDY.sub("", question.bare))
     return bool(names_nothing or _POINTS_BACK.search(question.bare) or terms(question.bare) & terms(text))

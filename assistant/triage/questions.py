@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from assistant.triage.asks import (
     DEALING,
@@ -13,7 +14,8 @@ from assistant.triage.asks import (
 )
 from assistant.triage.classifier import Label, Scores
 from assistant.triage.clauses import Clause, Mood, without_connectives
-from assistant.triage.matters import left_open, stated_ask
+from assistant.triage.leaning import ALSO, CHECKS, HOW_TO, PLEA, is_empty, joined, needs_a_statement
+from assistant.triage.matters import bears_on, left_open, plain_matter, stated_ask
 from assistant.triage.patterns import any_of
 from assistant.triage.queries import bare_question, context_for, query_of
 from assistant.triage.reading import Ask, Question
@@ -21,27 +23,24 @@ from assistant.triage.words import terms
 
 SOCIAL_LEAD = 0.2
 PROBLEM_LEAD = 0.1
+FAULT_LEAD = 0.15
+SAME_TOPIC = 0.2  # Likeness. Two sentences of one mail on different matters mostly fall below it.
+SAME_MATTER = 0.35  # The same for a fault told after the questions, where background is rarer.
+SUBJECT_WEIGHT = 0.5  # Of a statement's likeness to the subject, in choosing the one that states the problem.
+TELLING_SUBJECT = 3  # Terms.
+MAX_SUBJECT_WORDS = 16
 MAX_TEXT = 600
 
-_MEASURE = any_of(r"how (?:much|many|long|often|soon|far|quickly)|when|where|who|which|what time")
-_PLEA = any_of(r"help|assist\w*|advi[sc]e|ideas?|thoughts|suggestions?|insight|let (?:me|us) know|get back")
 _PLEASANTRY = any_of(
     r"help|advi[sc]e|let (?:me|us) know|get back|reply|respond|confirm|feel free|ignore|accept"
 )
-_ONLY_POINTS_BACK = any_of(
-    r"(?:is|would|will) (?:that|this|it) "
-    r"(?:be )?(?:still )?(?:true|correct|allowed|normal|expected|doable|alright|the case|an option|"
-    r"covered|supported|work)\W*$",
-    r"(?:what|any\w*) ~ (?:wrong|cause|causing|happening|going on|mean|means|options|reason|"
-    r"missing)(?: \w+)?\W*$",
-    r"(?:why|how) ~ (?:happen\w*|proceed|achieve|correct|overcome|avoid|around)(?: th\w+| it)?(?: error|"
-    r" issue| problem)?\W*$",
-    r"(?:fix|resolve|solve) th\w+ (?:error|exception|failure)",
-    r"(?:seen|faced|encountered|had) (?:this|a similar|the same)",
+_FAILS = any_of(
+    r"\w+n't|cannot|not|unable|fail\w*|errors?|broken?|stopped|stuck|keeps|crash\w*|wrong|missing",
+    r"locked out|leak\w*|drip\w*|cracked|snapped|faulty|dead|(?-i:[A-Z]{3,}\d{3,}[A-Z]?)",
 )
-_HOW_TO = any_of(r"how|where|what (?:do|should|is the process|are the steps)")
-_ALSO = any_of(r"^(?:also|and|separately|another|second(?:ly)?|on top|in addition|plus)")
-_KIND_OF_ANSWER = any_of(r"how (?:much|many|long|often|far)|when|where|who|why|which|not|without")
+_WISHES = any_of(r"(?:i|we)(?:'d| would| am|'m| are|'re)? (?:want|need|like|trying)(?! help| assist)")
+_TRIED = any_of(r"tried|attempted|already|without success|no luck")
+_WANTS_A_FIX = any_of(r"how (?:do|can|should) (?:i|we)|how to|why|what (?:\w+ ){0,2}(?:should|can) (?:i|we)")
 
 
 def questions_in(
@@ -50,20 +49,40 @@ def questions_in(
     says_nothing = not any(terms(clause.text) for clause in clauses)
     if says_nothing and any(terms(title.text) for title in heading) and not (history and clauses):
         clauses, heading = [*heading, *clauses], []
-    mail = _Mail(clauses, " ".join(title.text for title in heading), history, scores)
-    found = list(_asked(mail))
+    mail = _Mail(clauses, heading, history, scores)
+    found = joined(_asked(mail))
     found += _stated(mail, found)
     if not history:
-        found = [*_asked_in_subject(mail, heading, found), *found]
-    return _distinct(found) or _gist(mail)
+        found = _with_subject(mail, found)
+    return found or _gist(mail)
 
 
 @dataclass(frozen=True)
 class _Mail:
     clauses: Sequence[Clause]
-    subject: str
+    heading: Sequence[Clause]
     history: Sequence[str]
     scores: Mapping[str, Scores]
+
+    @property
+    def subject(self) -> str:
+        return " ".join(title.text for title in self.heading)
+
+    def likeness(self, clause: Clause, others: Sequence[Clause]) -> float:
+        """To the nearest of the others."""
+        if (own := self.scores.get(clause.text)) is None:
+            return 0.0
+        return max((own.likeness(self.scores[c.text]) for c in others if c.text in self.scores), default=0.0)
+
+    def problem_among(self, statements: Sequence[Clause]) -> Clause:
+        return max(
+            statements,
+            key=lambda c: (
+                bool(_FAILS.search(c.text) or _WISHES.search(c.text)) * FAULT_LEAD
+                + self.lead(c, Label.PROBLEM)
+                + SUBJECT_WEIGHT * self.likeness(c, self.heading)
+            ),
+        )
 
     def lead(self, clause: Clause, label: Label) -> float:
         return self.scores[clause.text].lead(label) if clause.text in self.scores else -1.0
@@ -111,48 +130,52 @@ class _Mail:
 def _asked(mail: _Mail) -> Iterator[Question]:
     """Questions and requests in so many words."""
     asking = [clause for clause in mail.clauses if clause.mood is not Mood.STATEMENT]
-    full = [clause for clause in asking if not _is_empty(clause) and not mail.is_social(clause)]
+    full = [clause for clause in asking if not is_empty(clause.text) and not mail.is_social(clause)]
+    has_asked = has_leant = False
     for clause in asking:
+        pleads = bool(PLEA.search(clause.text)) or clause.text.endswith(":")
+        run = _statements_before(mail, clause)
         if clause in full:
-            yield mail.question(clause)
-        elif (stated := _what_it_points_to(mail, clause, alone=not full)) is not None:
-            yield _leaning_on(mail, stated, clause)
+            leans = run and needs_a_statement(clause.text)
+            yield _leaning_on(mail, run[0], clause) if leans else mail.question(clause)
+        elif pleads:
+            if full or has_asked or not any(mail.lead(stated, Label.PROBLEM) > 0 for stated in run):
+                continue
+            yield _leaning_on(mail, mail.problem_among(run), clause)
+        elif mail.is_social(clause) and not _points_back(clause.text):
+            continue
+        elif run and not (has_leant and not any(ALSO.match(stated.text) for stated in run)):
+            troubled = not CHECKS.search(clause.text) and any(mail.lead(c, Label.PROBLEM) > 0 for c in run)
+            yield _leaning_on(mail, mail.problem_among(run) if troubled else run[0], clause)
+            has_leant = True
+        elif has_asked:
+            yield mail.question(clause, Ask.INFORMATION)
+        else:
+            continue
+        has_asked = True
 
 
-def _is_empty(clause: Clause) -> bool:
-    """Like "Is that possible?" or "How do I fix this?", whose matter is in another sentence."""
-    if ask_by_wording(clause.text):
-        return False
-    if clause.text.endswith(":"):
-        return True
-    if _ONLY_POINTS_BACK.search(clause.text) and len(terms(clause.text)) <= 1:
-        return True
-    return not terms(clause.text) and not _MEASURE.search(clause.text)
+def _points_back(text: str) -> bool:
+    """Unlike "How are you?", which is as empty."""
+    return bool(CHECKS.search(text) or (terms(text) and is_empty(text)))
 
 
-def _what_it_points_to(mail: _Mail, clause: Clause, *, alone: bool) -> Clause | None:
-    pleads = bool(_PLEA.search(clause.text)) or clause.text.endswith(":")
-    if mail.is_social(clause) and not pleads and not _ONLY_POINTS_BACK.search(clause.text):
-        return None
-    place = mail.clauses.index(clause)
+def _statements_before(mail: _Mail, clause: Clause) -> list[Clause]:
+    """Back to the last question, with the nearest first."""
+    before = reversed(mail.clauses[: mail.clauses.index(clause)][-30:])
     statements = mail.statements()
-    run: list[Clause] = []
-    for before in reversed(mail.clauses[:place][-30:]):
-        if before.mood is not Mood.STATEMENT:
-            break
-        if before in statements:
-            run.append(before)
-    problems = [stated for stated in run if mail.lead(stated, Label.PROBLEM) > 0]
-    if pleads or (problems and _HOW_TO.search(clause.text)):
-        return problems[-1] if problems and (alone or not pleads) else None
-    return run[0] if run else None
+    return [c for c in takewhile(lambda c: c.mood is Mood.STATEMENT, before) if c in statements]
 
 
 def _leaning_on(mail: _Mail, stated: Clause, asking: Clause) -> Question:
-    wants_steps = _HOW_TO.search(asking.text)
-    ask = None if wants_steps else stated_ask(stated.text, mail.scores.get(stated.text))
-    question = mail.question(stated, ask or ask_of(asking, None))
-    tail = "" if _PLEA.search(asking.text) else f" {without_connectives(asking.text)[:100]}"
+    if REFERENCE.search(stated.text) and not HOW_TO.search(asking.text):
+        ask: Ask | None = stated_ask(stated.text, mail.scores.get(stated.text)) or Ask.OWN_ORDER
+    elif HOW_TO.search(asking.text):
+        ask = plain_matter(stated.text)
+    else:
+        ask = stated_ask(stated.text, mail.scores.get(stated.text))
+    question = _under_subject(mail, mail.question(stated, ask or ask_of(asking, None)))
+    tail = "" if PLEA.search(asking.text) else f" {without_connectives(asking.text)[:100]}"
     return replace(
         question,
         text=f"{question.text} {asking.text}",
@@ -161,62 +184,76 @@ def _leaning_on(mail: _Mail, stated: Clause, asking: Clause) -> Question:
     )
 
 
+def _under_subject(mail: _Mail, question: Question) -> Question:
+    """A report's subject is often the best statement of its problem."""
+    subject = " ".join(mail.subject.split()[:MAX_SUBJECT_WORDS]).strip(" ?!.:-")
+    if len(terms(subject)) < TELLING_SUBJECT or terms(subject) <= terms(question.query):
+        return question
+    context = (subject, *(phrase for phrase in question.context if not terms(phrase) <= terms(subject)))
+    return replace(question, context=context, query=query_of(question.bare, context))
+
+
 def _stated(mail: _Mail, asked: Sequence[Question]) -> list[Question]:
     """Requests, and further problems, that are put as statements."""
     found: list[Question] = []
     for clause in mail.statements():
-        if any(question.text.startswith(clause.text[:MAX_TEXT]) for question in asked):
+        if any(clause.text[:MAX_TEXT] in question.text for question in asked):
             continue
         scores = mail.scores.get(clause.text)
-        ask = (
-            left_open(clause.text, scores, asked, mail.subject) if asked else stated_ask(clause.text, scores)
-        )
-        if not ask and asked and _ALSO.match(clause.text) and mail.lead(clause, Label.PROBLEM) > PROBLEM_LEAD:
-            ask = Ask.INFORMATION
-        if ask is Ask.INFORMATION or (ask and not any(question.ask is ask for question in [*asked, *found])):
+        ask = left_open(clause.text, scores, asked) if asked else stated_ask(clause.text, scores)
+        if not ask and asked and _is_another_fault(mail, clause, asked):
+            found.append(mail.question(clause, Ask.INFORMATION))
+        elif ask and not any(question.ask is ask for question in [*asked, *found]):
             found.append(mail.question(clause, ask))
     return found
 
 
-def _asked_in_subject(
-    mail: _Mail, heading: Sequence[Clause], found: Sequence[Question]
-) -> Iterator[Question]:
+def _is_another_fault(mail: _Mail, clause: Clause, asked: Sequence[Question]) -> bool:
+    """As opposed to one more symptom of what is asked about."""
+    if ALSO.match(clause.text) and clause.text[:3] != "and":
+        return mail.lead(clause, Label.PROBLEM) > PROBLEM_LEAD
+    lead = max(mail.lead(clause, label) for label in (Label.PROBLEM, Label.SAFETY, Label.FRAUD))
+    asking = [c for c in mail.clauses if c.mood is not Mood.STATEMENT]
+    if lead <= FAULT_LEAD or clause.text.endswith(":") or any(is_empty(c.text) for c in asking):
+        return False
+    later = [c for c in mail.clauses[mail.clauses.index(clause) :] if c in asking]
+    if _TRIED.search(clause.text):
+        return False
+    if later and (not _FAILS.search(clause.text) or _WANTS_A_FIX.search(later[0].text)):
+        return False
+    if terms(clause.text) & terms(mail.subject) or any(bears_on(clause.text, question) for question in asked):
+        return False
+    return mail.likeness(clause, asking) < (SAME_TOPIC if later else SAME_MATTER)
+
+
+def _with_subject(mail: _Mail, found: list[Question]) -> list[Question]:
     """A subject mostly sums up the body, and counts only when the body does not ask the same."""
     in_body = set().union(*(terms(f"{question.text} {question.story}") for question in found))
-    for title in heading:
-        new = terms(title.text) and not terms(title.text) & in_body and not mail.is_social(title)
-        whole_question = title.mood is not Mood.STATEMENT and len(title.text.split()) >= 4
-        if new and whole_question:
-            yield replace(mail, subject="").question(title)
-
-
-def _distinct(questions: Sequence[Question]) -> list[Question]:
-    kept: list[Question] = []
-    for question in questions:
-        if kept and question.text.lower().startswith("or ") and question.ask is kept[-1].ask:
-            last, rest = kept[-1], f" {question.bare}"
-            kept[-1] = replace(
-                last, text=f"{last.text} {question.text}", query=last.query + rest, bare=last.bare + rest
-            )
-        elif not any(_repeats(question, before) for before in kept):
-            kept.append(question)
-    return kept
-
-
-def _repeats(question: Question, before: Question) -> bool:
-    def wanted(asked: Question) -> tuple[Ask, set[str]]:
-        return asked.ask, set(_KIND_OF_ANSWER.findall(asked.bare.lower()))
-
-    about = terms(question.bare)
-    same_matter = about <= terms(before.bare) if about else question.bare == before.bare
-    return same_matter and wanted(question) == wanted(before)
+    adds = any(ALSO.match(c.text) for c in mail.clauses[:1]) or any(ALSO.match(q.text) for q in found[:1])
+    own = []
+    for title in mail.heading:
+        if title.mood is Mood.STATEMENT or len(title.text.split()) < 4 or mail.is_social(title):
+            continue
+        new = terms(title.text) and not terms(title.text) & in_body
+        if new and (adds or not found or mail.likeness(title, mail.clauses) < SAME_TOPIC):
+            own.append(replace(mail, heading=[]).question(title))
+        elif len(found) == 1:
+            found = [_under_subject(mail, found[0])]
+    return [*joined(own), *found]
 
 
 def _gist(mail: _Mail) -> list[Question]:
-    """With nothing asked outright, the first problem or wish is the question."""
+    """With nothing asked outright, the problem or wish is the question."""
     statements = mail.statements() or list(mail.clauses)
     problems = [clause for clause in statements if mail.lead(clause, Label.PROBLEM) > 0]
-    further = [clause for clause in problems[1:] if _ALSO.match(clause.text)]
+    further = [clause for clause in problems[1:] if ALSO.match(clause.text) and clause.text[:3] != "and"]
     news = [clause for clause in statements if mail.lead(clause, Label.THANKS) < 0]
-    first = (problems or news or statements)[:1]
-    return [mail.question(clause, Ask.INFORMATION) for clause in [*first, *further]]
+    first = (
+        [mail.problem_among([c for c in problems if c not in further])]
+        if problems
+        else (news or statements)[:1]
+    )
+    return [
+        *(_under_subject(mail, mail.question(clause, Ask.INFORMATION)) for clause in first),
+        *(mail.question(clause, Ask.INFORMATION) for clause in further),
+    ]

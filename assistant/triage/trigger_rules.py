@@ -51,8 +51,8 @@ _PRIVACY = any_of(
     r"(?:about|on) (?:him|her|them)",
     r"subject access request|right to (?:be forgotten|erasure)",
     r"under (?:the )?(?:uk )?(?:gdpr|ccpa)\b ~ (?:i|my|me)",
-    r"(?:someone else|another (?:customer|person|client|patient|company))'s "
-    r"(?:\w+ )?(?:data|details|address|invoice|records|information)",
+    r"(?:some(?:one|body) else|another (?:customer|person|client|patient|company))'s "
+    r"(?:\w+ )?(?:data|details|address|invoice|order|records|information)",
     r"(?:you|you've) (?:have )?(?:leaked|sold|shared|exposed|disclosed|passed on) (?:my|our)",
 )
 _BEREAVEMENT = any_of(
@@ -82,8 +82,9 @@ _PERSON = any_of(
     r"(?:no|not an?|don't want an?) (?:bot|robot|chatbot)s?",
 )
 _NEGATIVE = any_of(
-    r"unacceptable|disgrace\w*|disgust(?:ed|ing)|appall\w+|outrage\w*|furious|livid|fuming|shambles|pathetic",
-    r"incompeten\w+|atrocious|abysmal|ridiculous|rip-?off|ripped off|fed up",
+    r"unacceptable|disgrace\w*|disgust(?:ed|ing)|appall\w+|outrage\w*|shambles|pathetic",
+    r"(?<!ll be )(?<!who are )(?<!who is )(?:furious|livid|fuming|fed up)",
+    r"incompeten\w+|atrocious|abysmal|ridiculous|rip-?off|ripped off",
     r"sick (?:and tired )?of (?:this|being|waiting|your)",
     r"(?:i'm|i am|we're|we are|very|really|extremely|so|deeply|bitterly) (?:\w+ )?"
     r"(?:disappointed|angry|unhappy|annoyed|frustrated|upset|dissatisfied|unimpressed)",
@@ -95,6 +96,8 @@ _NEGATIVE = any_of(
     r"waste of (?:my )?(?:time|money)|(?:is|what) an? (?:\w+ )?joke|how dare|shame on you|thanks for nothing",
     r"never (?:\w+ ){0,4}(?:you|here) again|(?:business|custom|money) elsewhere|f+u+c+k\w*|shit\w*",
     r"bullshit|wtf|crap",
+    r"(?:losing|lost|running out of) (?:my |our |all )?(?:patience|faith in you|confidence in you)",
+    r"used to recommend you|hate (?:dealing with|using) you\w*",
     r"(?:third|fourth|fifth|3rd|4th|5th) time (?:i|we)(?:'ve|'m| have| am)? "
     r"(?:had to )?(?:ask|writ|email|contact|chas)\w*",
 )
