@@ -10,20 +10,24 @@ from assistant.deciding import decide
 from assistant.grounding import Grounding, ground
 from assistant.outcomes import Blocked, NoReply, Outcome
 from assistant.reading import read
-from assistant.triage import Reading
+from assistant.triage import Reading, triage
 from assistant.writers import builtin, model
 from assistant.writers.written import Brief, Written
 from autonomy.models import Policy
 from connect_site.ai.chat import Chat, ModelFailed, chat_for
+from mail.models import Thread
 from mail.terms import Step
 from memory.directives import Directives, directives
 from memory.recall import Recalled, recall
 
 
-def work(job: Assignment, *, on_step: Callable[[Step], object] = lambda step: None) -> Outcome:
+def work(
+    job: Assignment, *, reading: Reading | None = None, on_step: Callable[[Step], object] = lambda step: None
+) -> Outcome:
+    """`reading` is for a caller that has already had to triage the mail."""
     thread = job.thread
     policy = Policy.of(thread.workspace)
-    reading = read(job, policy)
+    reading = reading or read(job, policy)
     if not reading.needs_reply:
         return NoReply(reading)
 
@@ -38,25 +42,44 @@ def work(job: Assignment, *, on_step: Callable[[Step], object] = lambda step: No
 
     on_step(Step.DRAFT)
     chat = chat_for(thread.workspace)
-    written, failure = _draft(chat, _brief(job, reading, grounding, memories, rules))
+    brief = _brief(job, reading, grounding, memories, rules)
+    written, failure = _draft(chat, brief, thread)
 
     on_step(Step.DECIDE)
-    second_opinion = partial(model.second_opinion, chat) if chat and not failure else None
+    # A translated mail has had its two calls, and is held for its open question whatever a third would say.
+    may_ask = not failure and not _needs_translating(brief)
+    second_opinion = partial(model.second_opinion, chat) if chat and may_ask else None
     drafted = decide(job, reading, grounding, rules, written, policy, failure, second_opinion)
     return replace(drafted, memories=tuple(memories))
 
 
-def _draft(chat: Chat | None, brief: Brief) -> tuple[Written, str]:
+def _draft(chat: Chat | None, brief: Brief, thread: Thread) -> tuple[Written, str]:
     """The draft and, if the chat model could not write it, why."""
+    if not chat:
+        return guidance.followed(builtin.write(brief), brief), ""
     try:
-        return (model.write(chat, brief) if chat else guidance.followed(builtin.write(brief), brief)), ""
+        informed = _searched_in_english(chat, brief, thread) if _needs_translating(brief) else brief
+        return model.write(chat, informed), ""
     except ModelFailed as failure:
         return guidance.followed(builtin.write(brief), brief), str(failure)
+
+
+def _needs_translating(brief: Brief) -> bool:
+    return brief.reading.language != "en" and not all(one.answered for one in brief.grounding.findings)
+
+
+def _searched_in_english(chat: Chat, brief: Brief, thread: Thread) -> Brief:
+    """The encoders read only English. What this finds is for the writer alone, so it can lift no hold."""
+    if not (text := "\n\n".join(model.questions_in_english(chat, brief))):
+        return brief
+    found = ground(thread.workspace, triage("", text), text=text, mailbox=thread.mailbox)
+    return replace(brief, grounding=Grounding((*found.findings, *brief.grounding.findings)))
 
 
 def _brief(
     job: Assignment, reading: Reading, grounding: Grounding, memories: Sequence[Recalled], rules: Directives
 ) -> Brief:
+    widest_first = sorted((one.row for one in memories), key=lambda row: row.tier)  # Most mails share those.
     return Brief(
         subject=job.subject,
         text=job.text,
@@ -65,7 +88,7 @@ def _brief(
         business=job.thread.workspace.name,
         role=job.thread.mailbox.role,
         history=job.history,
-        memory=tuple(f"{one.row.key}: {one.row.text}" for one in memories if one.row.text),
+        memory=tuple(f"{row.key}: {row.text}" for row in widest_first if row.text),
         guidance=job.thread.guidance,
         also=guidance.facts_to_mention(job.thread.mailbox, job.thread.guidance),
         tone=rules.tone,

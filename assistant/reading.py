@@ -24,9 +24,9 @@ def read(job: Assignment, policy: Policy) -> Reading:
             triage(job.subject, text, sender_name=job.sender_name, earlier=earlier, topics=policy.topics)
         )
         earlier = [*earlier, text]
-    reading = reduce(_joined, readings)
+    reading = reduce(joined, readings)
     if len(job.parts) > MOST_MESSAGES:
-        reading = _joined(reading, Reading(TurnKind.ACTION, Priority.NORMAL, "en", (THE_REST,)))
+        reading = joined(reading, Reading(TurnKind.ACTION, Priority.NORMAL, "en", (THE_REST,)))
     if job.posts:
         reading = replace(reading, first_name="")  # The poster chose it, and it may go to a stranger.
     if not job.attachments:
@@ -39,7 +39,7 @@ def read(job: Assignment, policy: Policy) -> Reading:
     )
 
 
-def _joined(first: Reading, second: Reading) -> Reading:
+def joined(first: Reading, second: Reading) -> Reading:
     kinds = {one.kind for one in (first, second) if one.questions} or {TurnKind.ACTION}
     questions = {question.text.lower(): question for question in (*first.questions, *second.questions)}
     return replace(

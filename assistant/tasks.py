@@ -1,16 +1,18 @@
 import logging
+from contextlib import suppress
+from dataclasses import replace
 
 from django.db import InterfaceError, OperationalError
 
 from assistant import agent
-from assistant.assignment import assignment_for
+from assistant.assignment import Assignment, assignment_for
 from assistant.outcomes import NoReply, Outcome
-from assistant.reading import read
+from assistant.reading import joined, read
 from assistant.recording import record, record_failure
-from assistant.triage import triage
+from assistant.triage import Reading, triage
 from autonomy import outbox
 from autonomy.models import Policy
-from connect_site.ai import encoders
+from connect_site.ai import chat, encoders
 from mail import leases
 from mail.leases import Lease
 from mail.terms import State
@@ -34,16 +36,31 @@ def work_next() -> None:
 def warm_up() -> None:
     """Loads what every worker needs before they fork, so that they share one copy."""
     encoders.load()
+    with suppress(OperationalError, InterfaceError):  # The database is away, and workers can load it later.
+        chat.load()
     triage("Opening hours", "Hello, when are you open on Saturdays?")
 
 
 def _outcome(lease: Lease) -> Outcome:
     thread = lease.thread
     fresh = [message for message in lease.messages if message.state == State.WAITING]
-    if len(fresh) < len(lease.messages):
-        # A thank-you must not replace the held draft, which somebody may be editing.
-        reading = read(assignment_for(thread, fresh), Policy.of(thread.workspace))
-        if not reading.needs_reply:
-            return NoReply(reading)
-    waiting = leases.unworked().filter(thread=thread, thread__lease=thread.lease)
-    return agent.work(assignment_for(thread, lease.messages), on_step=lambda step: waiting.update(step=step))
+    if len(fresh) == len(lease.messages):
+        return _work(lease, assignment_for(thread, fresh))
+
+    # A thank-you must not replace the held draft, which somebody may be editing.
+    policy, news = Policy.of(thread.workspace), assignment_for(thread, fresh)
+    latest = read(news, policy)
+    if not latest.needs_reply:
+        return NoReply(latest)
+    job = assignment_for(thread, lease.messages)
+    held = replace(
+        job,
+        parts=tuple(part for part, one in zip(job.parts, lease.messages, strict=True) if one not in fresh),
+        attachments=tuple(one for one in job.attachments if one not in news.attachments),
+    )
+    return _work(lease, job, joined(read(held, policy), latest))
+
+
+def _work(lease: Lease, job: Assignment, reading: Reading | None = None) -> Outcome:
+    waiting = leases.unworked().filter(thread=lease.thread, thread__lease=lease.thread.lease)
+    return agent.work(job, reading=reading, on_step=lambda step: waiting.update(step=step))

@@ -10,12 +10,14 @@ from assistant.writers.written import Brief, Written
 from autonomy.terms import Trigger, TurnKind
 from connect_site.ai.chat import Chat
 from knowledge.models import Fact
+from memory.tags import LANGUAGES
 
 # Characters. Some servers cut a long prompt without saying so, and would lose the instructions.
 MAIL_BUDGET = 8000
 TURN_BUDGET = 1500
 MOST_TURNS = 6
-MOST_FACTS = 16
+MOST_SENTENCES = 30
+MOST_FACTS = 16  # Unless the answers alone take more.
 # A sentence that goes beyond its evidence. A model that approves it would approve anything.
 CONTROL = ("The reading room is open on weekdays.", "The reading room is open every day and serves coffee.")
 
@@ -28,7 +30,7 @@ class Sentence(BaseModel):
 
 
 class Reply(BaseModel):
-    sentences: list[Sentence] = Field(min_length=1, max_length=30)
+    sentences: list[Sentence] = Field(min_length=1, max_length=MOST_SENTENCES)
     kind: Literal["information", "action", "mixed"]
     unanswered: list[Text] = Field(default_factory=list, max_length=10)
     commitments: list[Text] = Field(default_factory=list, max_length=10)
@@ -40,6 +42,10 @@ class Reply(BaseModel):
 
 class Opinion(BaseModel):
     supported: list[bool] = Field(max_length=60)
+
+
+class Translation(BaseModel):
+    questions: list[Text] = Field(default_factory=list, max_length=10)
 
 
 def write(chat: Chat, brief: Brief) -> Written:
@@ -69,39 +75,63 @@ def second_opinion(chat: Chat, pairs: Sequence[tuple[str, str]]) -> list[bool]:
     return verdicts[1:] if len(verdicts) == len(content) and not verdicts[0] else [False] * len(pairs)
 
 
+def questions_in_english(chat: Chat, brief: Brief) -> list[str]:
+    instructions = render_to_string("prompts/translate.txt")
+    return chat.ask("translation", instructions, {"mail": _mail(brief)}, Translation).questions
+
+
 def _facts(brief: Brief) -> list[Fact]:
+    """Each answer whole and in its order, so that no step is lost to another question's runners-up."""
     findings = brief.grounding.findings
+    needed = dict.fromkeys([*brief.also, *(fact for one in findings if one.answered for fact in one.answer)])
     ranked = [(rank, fact) for one in findings for rank, fact in enumerate((*one.answer, *one.hits))]
     best_first = (fact for _, fact in sorted(ranked, key=lambda pair: pair[0]))
-    return list(dict.fromkeys([*brief.also, *best_first]))[:MOST_FACTS]
+    room = min(max(len(needed), MOST_FACTS), MOST_SENTENCES)
+    return list(dict.fromkeys([*needed, *best_first]))[:room]
 
 
 def _content(brief: Brief, facts: Sequence[Fact]) -> dict[str, object]:
-    rules = {
-        "tone": brief.tone,
-        "most_words": brief.max_words,
-        "language": brief.language,
-        "never_say": brief.never_say,
-    }
+    """What changes least comes first, since providers cache a prompt up to its first changed byte."""
+    rules = {"tone": brief.tone, "most_words": brief.max_words, "never_say": brief.never_say}
     content = {
         "business": brief.business,
         "role": brief.role,
         "memory": [text[:TURN_BUDGET] for text in brief.memory],
-        "guidance": brief.guidance,
         "rules": {name: value for name, value in rules.items() if value},
-        "facts": [{"id": id, "text": fact.text, "about": fact.heading} for id, fact in enumerate(facts, 1)],
         "earlier": [
             {"from": "us" if turn.ours else "customer", "text": turn.text[:TURN_BUDGET]}
             for turn in brief.history[-MOST_TURNS:]
         ],
+        "guidance": brief.guidance,
+        "facts": _by_heading(facts),
         "attachments": [{"name": name, "text": text[:TURN_BUDGET]} for name, text in brief.attachments[:3]],
-        "mail": {
-            "from": brief.reading.first_name,
-            "subject": brief.subject[:300],
-            "text": brief.text[:MAIL_BUDGET],
-        },
+        "mail": _mail(brief),
+        "language": _language(brief),
     }
     return {name: value for name, value in content.items() if value or name == "facts"}
+
+
+def _by_heading(facts: Sequence[Fact]) -> dict[str, dict[int, str]]:
+    grouped: dict[str, dict[int, str]] = {}
+    for id, fact in enumerate(facts, 1):
+        grouped.setdefault(fact.heading, {})[id] = fact.text
+    return grouped
+
+
+def _mail(brief: Brief) -> dict[str, str]:
+    mail = {
+        "from": brief.reading.first_name,
+        "subject": brief.subject[:300],
+        "text": brief.text[:MAIL_BUDGET],
+    }
+    return {name: value for name, value in mail.items() if value}
+
+
+def _language(brief: Brief) -> str:
+    """Triage says English when in doubt, so English is left for the model to see for itself."""
+    if not brief.language and brief.reading.language == "en":
+        return ""
+    return LANGUAGES.get(brief.language or brief.reading.language, "")
 
 
 def _laid_out(sentences: Sequence[str]) -> str:

@@ -112,10 +112,12 @@ class Chat:
     def _post(self, messages: list[dict[str, str]], shape: type[BaseModel]) -> Any:
         import openai  # Slow to import, and most commands never need it.
 
-        from connect_site.web.transports import GuardedTransport
+        from connect_site.web.transports import GuardedTransport, tls_context
 
         seconds = settings.CONNECT_LLM_TIMEOUT
-        http = openai.DefaultHttpxClient(transport=GuardedTransport(seconds)) if self.guarded else None
+        # Left to itself, each client reads the certificate authorities again, which took 35 ms.
+        route: Any = {"transport": GuardedTransport(seconds)} if self.guarded else {"verify": tls_context()}
+        http = openai.DefaultHttpxClient(**route)
         with openai.OpenAI(
             base_url=self.url, api_key=self.key or "none", timeout=seconds, max_retries=0, http_client=http
         ) as client:
@@ -137,6 +139,16 @@ def chat_for(workspace: Workspace) -> Chat | None:
             own, settings.CONNECT_LLM_URL or OPENAI_URL, settings.CONNECT_LLM_MODEL, settings.CONNECT_LLM_KEY
         )
     return None
+
+
+def load() -> None:
+    """If any workspace has a chat model, spares each process forked later a second on its first call."""
+    if settings.CONNECT_LLM_MODEL or ChatModel.objects.exclude(name="").exists():
+        import openai.resources.chat  # noqa: F401
+
+        from connect_site.web.transports import tls_context
+
+        tls_context()
 
 
 def _format(shape: type[BaseModel], dialect: set[str]) -> dict[str, Any]:

@@ -18,7 +18,7 @@ class GuardedTransport(httpx2.HTTPTransport):
     def __init__(self, seconds: float) -> None:
         # httpx2 has no argument for a network backend, and a transport is nothing but its pool.
         backend = _Backend(time.monotonic() + seconds)
-        self._pool = httpcore2.ConnectionPool(ssl_context=_tls(), network_backend=backend)
+        self._pool = httpcore2.ConnectionPool(ssl_context=tls_context(), network_backend=backend)
 
 
 class AsyncGuardedTransport(httpx2.AsyncHTTPTransport):
@@ -26,7 +26,10 @@ class AsyncGuardedTransport(httpx2.AsyncHTTPTransport):
 
     def __init__(self) -> None:
         self._pool = httpcore2.AsyncConnectionPool(
-            ssl_context=_tls(), network_backend=_AsyncBackend(), max_connections=None, keepalive_expiry=5
+            ssl_context=tls_context(),
+            network_backend=_AsyncBackend(),
+            max_connections=None,
+            keepalive_expiry=5,
         )
 
 
@@ -97,5 +100,5 @@ def _left(deadline: float, timeout: float | None) -> float:
 
 
 @cache
-def _tls() -> ssl.SSLContext:
+def tls_context() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
