@@ -45,6 +45,8 @@ class _Client(IMAPClient):
     """Speaks over a socket that the guard has passed."""
 
     def __init__(self, sock: socket.socket, line: Line) -> None:
+        # IMAPClient writes a SEARCH in pieces, and the last waited 40 ms for the first to be acknowledged.
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._opened = sock
         super().__init__(line.host, line.port, ssl=False, timeout=TIMEOUT_SECONDS)
         self.normalise_times = False
