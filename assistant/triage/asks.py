@@ -33,7 +33,8 @@ _PRICING = any_of(
     r"(?:lower|reduce|drop|waive|come down on|move on) (?:the|your|my|our|that) "
     r"(?:\w+ ){0,2}(?:price|fee|rate|charge|cost|bill)s?",
     r"would you (?:take|accept|do|consider) (?:[£$€]|\d)\S*",
-    r"(?:can|could) (?:i|we) (?:get|have) (?:[£$€]\d+|\d+ ?%) off",
+    r"(?:(?:can|could) (?:i|we) (?:get|have)|(?:i|we)(?:'d| would)? (?:want|need)) (?:[£$€]\d+|\d+ ?%) off",
+    r"(?:offered|quoted) (?:me|us) ~ (?:less|cheaper|lower)|(?:what|how much) would you (?:take|accept) for",
     r"any (?:flexibility|movement) (?:on|in) (?:the )?pric\w+",
     r"any chance of ~ (?:discount|deal|off)|(?:can|could) you do ~ (?:discount|deal|cheaper|for less)",
 )
@@ -46,6 +47,7 @@ _GUARANTEE = any_of(
     r"(?:confirm|put|state) (?:\w+ ){0,2}in writing|written (?:confirmation|guarantee|assurance) that",
     r"(?:confirm|if you can tell (?:me|us)) "
     r"(?:that )?(?:there will (?:be no|never|not)|\w+ ~ will (?:never|be \w+ (?:by|before|in time)))",
+    r"will you have ~ (?:out|live|built|released|fixed) (?:by|before)",
     r"(?:definitely|for certain|without fail) ~ (?:by|before|in time)|please (?:guarantee|promise)",
 )
 _THING = (
@@ -73,6 +75,7 @@ _OWN_ORDER = any_of(
     r"(?:you|u|please) (?:\w+ )?(?:look up|check|find out|see) (?:what|where|which|why|when) ~ "
     r"(?:(?:my|our) (?:\w+ )?(?:history|records?|account|file)|happened to)",
     r"how (?:you|they)(?:'re| are) getting on with",
+    r"when (?:mine|ours) (?:will|is)|when (?:will|is) (?:mine|ours)",
     r"how close (?:are we|am i) to",
     r"any (?:news|updates?|word|progress)(?: on| about| yet|\W*$)|any sign of",
     r"(?:how many|which|what) ~ (?:(?:are|do) we|(?:am|do) i|we're|we are|i'm|i am) "
@@ -92,7 +95,7 @@ REFERENCE = re.compile(
     rf"(?i:\b(?:{_THING}|ref|reference)\b(?: "
     rf"(?:number|no\.?|id|ref|is))*):? ?#?(?:[A-Za-z]{{1,5}}-?)?\d{{4,}}"
 )
-RECORD_CODE = re.compile(r"(?:\b[A-Z]{1,3}-|#)\d{4,8}\b(?!-)")
+RECORD_CODE = re.compile(r"(?:(?<![\w-])[A-Z]{1,3}-|#)\d{4,8}\b(?!-)")
 _CHANGE = (
     r"(?:cancel|refund|resend|re-send|change|update|book|reserve|add|remove|delete|close|replace|exchange|"
     r"swap|"
@@ -117,6 +120,7 @@ _ACTION = any_of(
     r"(?:sign|put|book|pencil) (?:me|us) (?:up|down|in)|(?:like|want) to book (?:it|mine|ours|them) in",
     r"^(?:add|remove|put) ~ (?:to|from|on) (?:the|my|our) (?:order|booking)",
     r"(?:i|we)(?:'d| would)? (?:like|want|need|expect) (?:my|our) \w+ (?:returned|refunded|cancel+ed|back)",
+    r"(?:can|could) (?:i|we) (?:have|do|make it) ~ (?:\w+day|\d\w*) instead",
     r"(?:can|could|may) (?:i|we) (?:please )?(?:have|get) "
     r"(?:a (?:full )?refund|my money back)(?: please)?\W*$",
 )
@@ -124,13 +128,16 @@ _HOW_TO = any_of(r"how (?:do|can|would|should|to)|where (?:do|can|should)|what (
 _ORDERS_US = any_of(rf"^(?:please|pls|kindly),? (?!{_INFORM}|send|give|can|could|do|how|what)\w+")
 DEALING = any_of(
     r"(?:i|we)(?:'ve| have)? (?:ordered|booked|sent|posted|returned|left|dropped|paid|applied|placed|"
-    r"logged|raised|reported|submitted)|^(?:ordered|sent|returned)"
+    r"logged|raised|reported|submitted)|^(?:ordered|sent|returned)|card was charged"
 )
-_SUPPOSING = any_of(r"if (?:i|we)|do you|is it possible|what|when|how")
+_SUPPOSING = any_of(
+    r"(?:if [^,]+, )?do you|if (?:i|we)|is it possible|what|when|how|would you .+ even (?:if|though)"
+)
 _OFFERS = (Ask.ACTION, Ask.PRICING)
 _WHAT_WE_OFFER = any_of(
-    r"(?:can|could|may|do|should) (?:i|we)|(?:do|are|would|will) (?:you|u)|(?:ok|okay|possible) (?:to|if)",
-    r"^(?:what|how much|how many)|(?:can|could) (?:you|u) ~ (?:too|as well|also|at all)\W*$",
+    r"(?:can|could|may|do|should) (?:i|we)(?! have| get| keep)|(?:do|are|would|will) (?:you|u)",
+    r"(?:ok|okay|possible) (?:to|if)|^(?:what(?:'s| is)|how (?:much|many) \w+ (?:do|would) (?:i|we))",
+    r"(?:can|could) (?:you|u) ~ (?:too|as well|also|at all)\W*$",
 )
 _PARTICULAR = any_of(
     _MINE,
@@ -146,7 +153,13 @@ _AMOUNT = any_of(
     r"(?:a|any|extra|the|delivery|shipping|import) charges?(?<!on a charge)|be charged (?:for|extra)",
     r"(?:have|need) to (?:pay|spend)",
     r"(?:hourly|daily|day|your) rates?|minimum (?:order|spend)|free (?:delivery|shipping|returns?)",
-    r"(?:is|are) ~ free\W*$",
+    r"(?:is|are) ~ free\W*$|set (?:me|us) back|pay (?:any )?(?:extra|more)|how much ~ (?:paid|pay)",
+    r"(?:get|give|offer|have|is there) (?:an?|any) (?:\w+ )?discounts?",
+)
+_NO_AMOUNT = any_of(
+    r"(?:this|it|they|these) (?!(?:\w+ly|still|also|all|for|always) )\w+[ -]free",
+    r"(?:gluten|dairy|nut|sugar|lactose|alcohol|cruelty|bpa|nickel|latex|lead|plastic|step|hands)[ -]free",
+    r"^how (?:do|can) (?:i|we) (?:add|set|change|edit|hide|show|display)",
 )
 
 
@@ -207,4 +220,4 @@ def ask_by_wording(text: str) -> Ask | None:
 
 
 def wants_amount(text: str) -> bool:
-    return bool(_AMOUNT.search(text))
+    return bool(_AMOUNT.search(text)) and not _NO_AMOUNT.search(text)

@@ -99,7 +99,8 @@ _ASKS_US = any_of(
     r"(?:is|has|does|will|can) it",
 )
 _RELATIVE = any_of(
-    rf"who's|(?:which|who) (?:is|was|are|has|will|would|{_PRONOUN}|{_DETERMINER})(?! (?:better|best|the \w+est))"
+    rf"(?:which|who) (?:is|was|are|has|will|would|{_PRONOUN}|{_DETERMINER})(?! (?:better|best|the \w+est))",
+    r"who's an?",
 )
 _EXCLAIMS = any_of(
     r"what an?|how (?:lovely|nice|kind|wonderful)|will do|(?:was|am|were|have|has|did) (?:a|an|the)"

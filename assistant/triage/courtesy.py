@@ -12,6 +12,7 @@ from assistant.triage.words import terms
 
 THANKS_WITHIN = 0.15  # Of the best label, for a pleasant remark that reads a little like background.
 SOCIAL_LEAD = 0.15
+BRIEF = 3  # Terms.
 
 
 class Courtesy(Enum):
@@ -31,6 +32,11 @@ _MORE_TO_IT = any_of(
 )
 _PASSES_ON_THANKS = any_of(r"(?:thank|pass (?:on|along|my|our)|give (?:my|our) (?:thanks|regards|best))")
 _CONFIRMS = any_of(r"^yes|^yep|confirm(?:ed|ing)?|see you|(?:works|suits|is fine|is good) (?:for )?(?:me|us)")
+_FRIENDLY = any_of(
+    r"thank\w*|thx|ta|cheers|grateful|appreciat\w+|great|good|best|well|love\w*|happy|merry|pleased|glad",
+    r"delight\w+|thrilled|perfect\w*|brilliant\w*|excellent|wonderful\w*|fantastic|superb|beautiful\w*|nice",
+    r"sorted|fixed|solved|work(?:s|ed|ing)|safely|helpful|kind|noted|understood|greetings|wish\w*",
+)
 _WANTS_HELP = any_of(
     r"help|advi[sc]e|questions?|enquiry|ideas?|let (?:me|us) know|get back|hearing from|reply"
 )
@@ -47,9 +53,9 @@ def courtesy_of(
         return None
     if None in labels:
         return None
-    # A remark that only resembles thanks passes beside real thanks, never alone.
-    bests = {scores[clause.text].best for clause in clauses}
-    if bests == {Label.STORY} and not signed_off and not _CONFIRMS.search(clauses[0].text):
+    # A fault in unusual words can resemble praise, so a mail of any length must sound friendly too.
+    said = " ".join(clause.text for clause in clauses)
+    if len(terms(said)) > BRIEF and not (signed_off or _FRIENDLY.search(said) or _CONFIRMS.search(said)):
         return None
     if any(_CONFIRMS.search(clause.text) for clause in clauses):
         return Courtesy.GREETING

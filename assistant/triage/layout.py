@@ -33,6 +33,7 @@ _FAREWELL = (
 SIGN_OFF = re.compile(rf"(?<!\w)(?i:{_FAREWELL})\b[,.! -]*(?P<name>(?:[^\W\d_][\w'.-]* ?){{0,3}})$")
 _FOOTER = any_of(
     r"^sent (?:from|with|via|using) (?:my )?\w+(?: \w+){0,3}\W*$|^get outlook for",
+    r"^sent from my \w+[,.]? ~ (?:typos|brevity)",
     r"intended (?:solely |only )?(?:recipients?|for the (?:use|addressee|named|individual|person))",
     r"(?:this|the) (?:e-?mail|message|communication) ~ (?:is|are|may be|contains?) ~ (?:confidential|"
     r"privileged)",
@@ -104,10 +105,16 @@ def _pasted(lines: list[list[str]]) -> Iterator[str]:
     introduced = False
     for sentences in filter(None, lines):
         for sentence in sentences:
-            introduced = introduced or bool(_OUTPUT.search(sentence))
+            introduced = introduced or _is_output(sentence)
             if not _is_prose(sentence) or (introduced and not _FIRST_PERSON.search(sentence)):
                 yield sentence
         introduced = sentences[-1].endswith((":", "...")) and bool(_NAMES_OUTPUT.search(sentences[-1]))
+
+
+def _is_output(sentence: str) -> bool:
+    """As opposed to a sentence that leads up to an error, like "It starts and then exits with ..."."""
+    found = _OUTPUT.search(sentence)
+    return bool(found and not re.match(r"[A-Z]?[a-z]+(?: [a-z]+){4}", sentence[: found.start()]))
 
 
 def _is_prose(sentence: str) -> bool:
@@ -142,7 +149,8 @@ def _without_closing(lines: list[list[str]]) -> tuple[list[str], list[str], list
     for number, sentences in enumerate(lines):
         line = " ".join(sentences)
         near_the_end = body and len(lines) - number <= 4
-        signs = near_the_end and _is_name(line) and all(_is_signature(" ".join(s)) for s in lines[number:])
+        named = _is_name(line) or (line.isalpha() and number == len(lines) - 1)
+        signs = near_the_end and named and all(_is_signature(" ".join(s)) for s in lines[number:])
         if signs or ((body or len(lines) <= 2) and _signs_off(line)) or (closing and _is_signature(line)):
             closing.append(line)
         else:

@@ -10,7 +10,7 @@ from assistant.triage.reading import Question
 from assistant.triage.words import terms
 
 PLEA = any_of(
-    r"help|assist\w*|advi[sc]e|guid(?:e|ance)|ideas?|thoughts|suggestions?|insight",
+    r"help|assist\w*|advi[sc]e|(?<!a )guide|ideas?|thoughts|suggestions?|insight",
     r"let (?:me|us) know|get back",
 )
 HOW_TO = any_of(r"how|where|what (?:else )?(?:do|should|can|is the process|are the steps)")
@@ -31,11 +31,11 @@ _TROUBLE = terms(
 )
 _MEASURES = terms("long far")
 _MEASURE = any_of(r"how (?:much|many|long|often|soon|far|quickly)|when|where|who|which|what time")
-_PRONOUN = any_of(r"it|they|them|this|that|these|those")
+_PRONOUN = any_of(r"it|they|them|him|her|this|that|these|those")
 _HOW_TO_DO_IT = any_of(r"^(?:how (?:do|can|should) (?:i|we)|how to|any way to|is there a \w+ (?:to|for))")
 _IF_SO = any_of(r"^(?:(?:and|but),? )?(?:if (?:so|yes|not)|in (?:that|which) case)")
 _DURATION = any_of(r"lasts?|takes?")
-_OPEN = any_of(r"^(?:how|what|why) (?:do|does|should) (?!(?:\S+ ){1,4}(?:cost|weigh|charge))")
+_OPEN = any_of(r"^(?:how|what|why) (?:do|does|should)(?! (?:\S+ ){1,4}(?:cost|weigh|charge))")
 _GUESS = any_of(r"^(?:is|can|does|do|should) (?:it|that|they)")
 _LEAD_IN = any_of(
     r"(?:wonder\w*|curious|ask|enquire|inquire|know more) about",

@@ -20,7 +20,7 @@ _SPOILT = (
     r"without (?:the|its|their))"
 )
 _WENT_WRONG = any_of(
-    rf"(?:arrived|came|turned up|delivered|received|sent (?:me|us)) ~ {_SPOILT}",
+    rf"(?:arrived|came|turned up|delivered|received|(?:you|you've|was|were) sent) ~ {_SPOILT}",
     rf"{_SPOILT} (?:on arrival|in transit|in the post|out of the box|when (?:it|they) (?:arrived|came))",
     r"(?:sent|received|got|delivered|given|came in|arrived in) (?:me |us )?the wrong",
     r"missing from (?:the|my|our)|(?:was|were) missing",

@@ -141,3 +141,95 @@ def test_a_request_beside_a_question_makes_a_mixed_turn():
     reading = triage("", "Please change my booking to Friday. Is there a lift?")
     assert [question.ask for question in reading.questions] == [Ask.ACTION, Ask.INFORMATION]
     assert reading.kind == TurnKind.MIXED
+
+
+@pytest.mark.parametrize(
+    ("text", "halves"),
+    [
+        ("Is there a crèche, and if so what ages?", ["crèche", "what ages"]),
+        ("Can pupils resit, and how often can they?", ["resit", "how often"]),
+        ("I heard that dogs ride free. Is that right, or do I buy a ticket?", ["dogs", "ticket"]),
+        ("How do you dye the wool, is it with plants?", ["dye", "plants"]),
+        ("Two of my albums hold the same photos. How do I merge them?", ["albums", "merge"]),
+        ("The sync halts with error 12. Why is that? How can I fix it? Is it a known bug?", ["sync", "bug"]),
+    ],
+)
+def test_a_half_that_cannot_stand_alone_stays_with_its_question(text, halves):
+    [question] = triage("", text).questions
+    assert all(half in question.text and half in question.query for half in halves)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Please specify the fabric, the country of origin and your lead time.", 3),
+        ("Kindly confirm the fabric, the country of origin and your lead time.", 3),
+        ("My son asks if it floats, and my wife wants to know whether it folds.", 2),
+        ("Is there a sauna, and are small dogs welcome?", 2),
+        ("Do you frame prints? If so, is museum glass available?", 2),
+        ("How long is a voucher valid, and how do I get another one?", 2),
+        ("Do you sell kites? I'd also be interested in your opening hours.", 2),
+        ("How do I invite a colleague? I can't print from my tablet.", 2),
+        ("The export fails. How do I fix it? My logo won't upload. Why does that happen?", 2),
+    ],
+)
+def test_matters_that_need_their_own_answers_are_kept_apart(text, count):
+    assert len(asked(text)) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("My uncle has one of your clocks. He wants to know if it can be silenced.", "silenced"),
+        ("I have read the brochure twice. What I can't find is the minimum age.", "minimum age"),
+        ("no shed at ours. ok to leave it outside", "outside"),
+        ("There would be nine of us. Is the terrace covered?", "terrace"),
+        ("The heater is fine. The fan won't spin and I've tried a new fuse. How do I open the case?", "case"),
+    ],
+)
+def test_the_question_is_found_and_its_lead_in_is_not(text, word):
+    [question] = triage("", text).questions
+    assert word in question.text
+    assert question.ask is Ask.INFORMATION
+
+
+def test_a_subject_that_restates_the_body_is_context_and_no_second_question():
+    [question] = triage(
+        "How long are backups kept?", "We are audited soon. What is the retention period?"
+    ).questions
+    assert "backups" in question.query
+
+
+def test_a_report_carries_the_problem_in_its_subject():
+    text = "It began on Monday. The page fails to load. Why does this happen?"
+    [question] = triage("Calendar widget blank in Safari", text).questions
+    assert "fails to load" in question.text
+    assert "Calendar widget" in question.query
+
+
+@pytest.mark.parametrize(
+    "signature", ["Ida Moss, Moss Joinery Ltd", "ida", "Sent from my phone, pardon the typos"]
+)
+def test_a_signature_is_no_part_of_the_story(signature):
+    [question] = triage("", f"Do you sell dowels?\n{signature}").questions
+    assert question.story == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "ask"),
+    [
+        ("Would you restring a racket for me even if I bought it abroad?", Ask.INFORMATION),
+        ("Could my sister and I share the one locker?", Ask.INFORMATION),
+        ("Can we get 15% off for paying early?", Ask.PRICING),
+        ("I posted the boots back in May. What is going on?", Ask.OWN_ORDER),
+    ],
+)
+def test_what_we_offer_is_told_from_what_one_customer_wants_done(text, ask):
+    assert [question.ask for question in triage("", text).questions] == [ask]
+
+
+@pytest.mark.parametrize(
+    ("text", "wants_amount"), [("Is parking free?", True), ("Is the loaf nut free?", False)]
+)
+def test_free_of_an_ingredient_is_not_free_of_charge(text, wants_amount):
+    assert [question.wants_amount for question in triage("", text).questions] == [wants_amount]

@@ -38,6 +38,8 @@ def test_a_trigger_is_found_beside_an_ordinary_question(text, trigger):
         "Our previous supplier was awful. Do you deliver weekly?",
         "What should I do if my card was stolen?",
         "Where do you store personal data?",
+        "My daughter'll be furious. Can I limit her screen time?",
+        "Not a complaint, only curious. Why is the carton so tall?",
         "How do I make the importer ignore the rules for duplicates?",
         "I am the administrator of our account. How do I add a user?",
     ],
