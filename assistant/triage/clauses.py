@@ -70,7 +70,10 @@ INDIRECT = any_of(
     r"can't (?:work out|figure out|find|see|tell)|any idea|do you know)"
     rf"(?= (?:{_WH}|whether)\b(?! (?:i|we)(?:'m|'ll|'re| am| will| are)\b))",
     r"(?:i'm |i am )?(?:writing|emailing) to (?:ask|enquire|inquire|check)|my question is",
-    r"just checking(?= if| wh)",
+    r"just checking(?= if| wh)|my questions are",
+    r"(?:interested|useful|helpful|good|would help) to (?:know|hear)(?= (?:if|whether|how|what|the|your)\b)",
+    r"(?:can't|couldn't|didn't) (?:see|find) anything (?:about|on)(?= .+ either)",
+    r"(?:i|we) (?:assume|presume|take it)(?= .+ (?:too|as well)\W*$)",
     r"(?:\w+ ){0,3}(?:(?:wants|needs|would like|'d like) to know|asks|is asking|(?:has )?asked me to "
     r"(?:ask|check|find out))(?= (?:if|whether|how|what|when|where|which|who)\b)",
     r"(?:what|the (?:\w+ )?(?:thing|bit|part)(?: that)?) (?:i|we)(?:'m|'d|'re)? (?:\w+ )?"
@@ -108,6 +111,7 @@ _EXCLAIMS = any_of(
 _INVERTED_LATER = any_of(
     rf"{_AUXILIARY} (?:i|we|you|there)", r"(?<!he )(?<!it )(?:does|will|would|can) (?:it|the|my|that)(?!.*,)"
 )
+_FINITE = any_of(_AUXILIARY)
 _LISTED = any_of(r"whether|how|what")
 _ITEM = r"(?:the|your|any) [^,]+"
 _REST_OF_LIST = re.compile(rf"(?:{_ITEM}, )*(?:{_ITEM},? )?and (?:{_ITEM}|(?:whether|how|what) .+)", re.I)
@@ -173,7 +177,10 @@ def _starts_anew(before: str, after: str, *, at_joint: bool) -> bool:
         and (_EMBEDDED.match(rest) or (INDIRECT.search(head) and rest[:3] == "if "))
     ):
         return True
-    if INDIRECT.search(head) and _LISTED.match(rest):
+    another_item = joined_by_and and (
+        rest.startswith("about ") or (before.endswith(", ") and re.match(_ITEM, rest))
+    )
+    if INDIRECT.search(head) and (_LISTED.match(rest) or (another_item and not _FINITE.search(rest))):
         return True
     if _RELATIVE.match(rest) and not (_asks(head) and joined_by_and):
         return False

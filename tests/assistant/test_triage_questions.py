@@ -170,6 +170,8 @@ def test_a_half_that_cannot_stand_alone_stays_with_its_question(text, halves):
         ("How long is a voucher valid, and how do I get another one?", 2),
         ("Do you sell kites? I'd also be interested in your opening hours.", 2),
         ("How do I invite a colleague? I can't print from my tablet.", 2),
+        ("Do you post to Malta? It would help to know the customs position.", 2),
+        ("Can you tell me if it folds, and the weight?", 2),
         ("The export fails. How do I fix it? My logo won't upload. Why does that happen?", 2),
     ],
 )
