@@ -45,8 +45,8 @@ def search(
 ) -> list[Hit]:
     if not query.strip():
         return []
-    facts = retrieve(searchable(workspace, internal=internal, mailbox=mailbox), query, embed([query])).facts
-    return ranked(query, facts)[:limit]
+    scope = searchable(workspace, internal=internal, mailbox=mailbox)
+    return ranked(query, retrieve(scope, [query], embed([query])).facts)[:limit]
 
 
 def searchable(
@@ -59,11 +59,16 @@ def searchable(
     return facts if internal else facts.filter(source__internal=False)
 
 
-def retrieve(scope: QuerySet[Fact], query: str, vectors: Iterable[Any]) -> Retrieved:
-    """The database's half of a search. It calls no model."""
-    sharing, rarity = by_words(scope, query, EACH_WAY)
-    rankings = [sharing, *(_by_meaning(scope, vector) for vector in vectors)]
-    best = _fused(rankings)[:CANDIDATES]
+def retrieve(
+    scope: QuerySet[Fact], texts: Sequence[str], vectors: Iterable[Any], limit: int = CANDIDATES
+) -> Retrieved:
+    """The database's half of a search, for each wording of one question. It calls no model."""
+    rankings, rarity = [_by_meaning(scope, vector) for vector in vectors], {}
+    for text in texts:
+        sharing, rarities = by_words(scope, text, EACH_WAY)
+        rankings.insert(0, sharing)
+        rarity.update(rarities)
+    best = _fused(rankings)[:limit]
     facts = _loaded(scope).in_bulk(best)
     return Retrieved([facts[pk] for pk in best if pk in facts], rarity)
 
@@ -91,7 +96,17 @@ def passages_of(scope: QuerySet[Fact], facts: Iterable[Fact]) -> list[Fact]:
     if not places:
         return []
     near = reduce(or_, (Q(source_id=source, passage=passage) for source, passage in places))
-    return list(_loaded(scope).filter(near).order_by("start", "created_at"))
+    return _in_reading_order(scope.filter(near))
+
+
+def around(scope: QuerySet[Fact], fact: Fact, reach: int) -> list[Fact]:
+    """The Facts of its Source that start within `reach` characters of it, in reading order."""
+    near = scope.filter(source_id=fact.source_id, start__range=(fact.start - reach, fact.start + reach))
+    return _in_reading_order(near)
+
+
+def _in_reading_order(facts: QuerySet[Fact]) -> list[Fact]:
+    return list(_loaded(facts).defer("embedding").order_by("start", "created_at"))
 
 
 def _loaded(scope: QuerySet[Fact]) -> QuerySet[Fact]:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from assistant.grounding.inquiries import Inquiry
-from assistant.grounding.signals import SHORT_PASSAGE, Candidate
+from assistant.grounding.articles import REACH, length, remedy_for, steps_after
+from assistant.grounding.inquiries import SHORT_PASSAGE, Inquiry
+from assistant.grounding.signals import Rated
 from connect_site.language.terms import terms
 from knowledge.derivation.statement import Shape
 from knowledge.models import Fact
+from knowledge.search import around
 
 LONGEST_ANSWER = 800
-CLOSE_SECOND = 0.75  # Of the best match.
+CLOSE_SECOND = 1.0  # In log odds.
 
 _RESTRICTS = re.compile(
     r"\b(?:only|must|unless|except\w*|exclu\w+|cannot|can't|not|never|provided|as long as|subject to|needs?|"
@@ -20,19 +22,24 @@ _RESTRICTS = re.compile(
 _EXCEPTS = re.compile(r"\b(?:only if|applies only|only applies|unless|except\w*|exclu\w+|not apply)\b", re.I)
 
 
-def answer_from(inquiry: Inquiry, rated: Sequence[tuple[float, Candidate]]) -> tuple[Fact, ...]:
-    """The best Fact comes first."""
-    (match, best), *others = rated
+def answer_from(inquiry: Inquiry, rated: Sequence[Rated]) -> tuple[Fact, ...]:
+    """The Fact that answers comes first."""
+    (odds, best), *others = rated
+    article = around(inquiry.scope, best.fact, REACH)
+    if remedy := remedy_for(best.fact, article):
+        return tuple(remedy)
     answer = with_conditions(inquiry, best.fact)
     answer += [fact for fact in inquiry.facts if fact not in answer and _is_exception(fact, best.fact)][:1]
-    for second_match, second in others:
+    if best.signals["task"]:
+        answer += steps_after(answer, article)
+    for second_odds, second in others:
         if (
-            second_match >= match * CLOSE_SECOND
+            second_odds >= odds - CLOSE_SECOND
             and second.fact not in answer
             and not _parallel(second.fact, best.fact)
         ):
             more = [fact for fact in with_conditions(inquiry, second.fact) if fact not in answer]
-            if _length([*answer, *more]) <= LONGEST_ANSWER:
+            if length([*answer, *more]) <= LONGEST_ANSWER:
                 answer += more
             break
     return tuple(dict.fromkeys([best.fact, *answer]))
@@ -45,7 +52,7 @@ def with_conditions(inquiry: Inquiry, best: Fact) -> list[Fact]:
         return [fact for fact in passage if fact == best or columns & set(terms(fact.text))]
     if best.shape != Shape.PROSE:
         return [best]
-    if _length(passage) <= SHORT_PASSAGE:
+    if length(passage) <= SHORT_PASSAGE:
         return passage
     place = passage.index(best)
     kept = [best]
@@ -53,7 +60,7 @@ def with_conditions(inquiry: Inquiry, best: Fact) -> list[Fact]:
         if 0 <= place + distance < len(passage):
             fact = passage[place + distance]
             qualifies = _RESTRICTS.search(fact.text) and (distance == 1 or _shared(fact, best))
-            if _length([*kept, fact]) <= (LONGEST_ANSWER if qualifies else SHORT_PASSAGE):
+            if length([*kept, fact]) <= (LONGEST_ANSWER if qualifies else SHORT_PASSAGE):
                 kept.append(fact)
     return sorted(kept, key=passage.index)
 
@@ -72,7 +79,3 @@ def _parallel(first: Fact, second: Fact) -> bool:
 
 def _shared(first: Fact, second: Fact) -> int:
     return len(set(terms(first.text)) & set(terms(second.text)))
-
-
-def _length(facts: Sequence[Fact]) -> int:
-    return sum(len(fact.text) + 1 for fact in facts)

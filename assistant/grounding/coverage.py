@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from connect_site.ai.encoders import embed
-from connect_site.language.terms import content_words, stem
+from connect_site.language.terms import content_words, stem, terms
 
 # Single words that are unrelated lie at a cosine of about 0.35, and synonyms at about 0.75.
 _UNRELATED, _SYNONYM = 0.35, 0.8
@@ -30,6 +30,11 @@ def coverage(words: Sequence[str], text: str) -> list[float]:
         else:
             scores.append(0.0)
     return scores
+
+
+@lru_cache(maxsize=2000)
+def terms_of(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
 
 
 def likeness(first: str, second: str) -> float:

@@ -57,6 +57,12 @@ _KINDS = tuple(
     )
 )
 _OPEN = re.compile(r"\b(?:what|whats|which|who|where|why|how)\b|(?:^|, |and )when\b")
+_TASK = re.compile(
+    r"\bhow (?:do|can|to|should|would|could|i|we)\b|\bwhy\b|\bwhat (?:do|should|can) (?:i|we) do|\bsteps\b"
+    r"|\b(?:need|want|trying|unable|like) to (?!know|ask|check|confirm)|\bneed (?:\w+ )?(?:help|assist|guid)"
+    r"|\b(?:trouble|problem|issue|error|exception|fail|crash|cannot|can'?t|won'?t|"
+    r"(?:is|are|does)(?:n'?t| not))"
+)
 _FOCUS = re.compile(
     r"\b(?:(?:what|whats|which)(?:'s| is| are)?(?: (?:kind|sort|type) of)?|how (?:many|much)|"
     r"(?:is|are) there|(?:do|does|can|could|will|would) (?:you|it|they)(?: \w+ly| also| still)? "
@@ -82,6 +88,12 @@ def fits_kind(question: str, passage: str) -> bool | None:
 
 def is_yes_or_no(question: str) -> bool:
     return not _OPEN.search(question.lower())
+
+
+def is_task(question: str) -> bool:
+    """Whether it wants a procedure or a remedy, and not one fact."""
+    question = question.lower().replace("’", "'")
+    return bool(_TASK.search(question)) and not any(asks.search(question) for asks, _ in _KINDS)
 
 
 def key_words(question: str) -> list[str]:

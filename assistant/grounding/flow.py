@@ -1,18 +1,22 @@
 """The second of the agent's five steps: find the Facts that answer each question."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from assistant.grounding.answers import answer_from
 from assistant.grounding.findings import Finding, Grounding
 from assistant.grounding.inquiries import Inquiry, inquiries
-from assistant.grounding.match import match_of
-from assistant.grounding.signals import candidates
+from assistant.grounding.shortlist import candidates, finalists
+from assistant.grounding.signals import Rated, judged, second_look
+from assistant.grounding.weights import WEIGHTS, probability, weighed
 from assistant.triage.reading import Reading
 from connect_site.workspaces.models import Workspace
 from mail.models import Mailbox
 
 NO_HIT = 0.03
 PLAUSIBLE = 0.10
+BORROWED = 0.45
+UNRELATED = 0.75  # The share of a question's words that a passage has nothing like.
 MOST_HITS = 6
 _SIDE_BY_SIDE = 4
 
@@ -25,18 +29,35 @@ def ground(
     text: str = "",
     mailbox: Mailbox | None = None,
 ) -> Grounding:
-    # All the SQL runs here: a side thread has its own connection and cannot see uncommitted rows.
-    asked = inquiries(workspace, reading.questions, subject, text, mailbox)
+    # No SQL runs in the pool: a side thread has its own connection and cannot see uncommitted rows.
+    asked = [one for one in inquiries(workspace, reading.questions, subject, text, mailbox) if one.facts]
     with ThreadPoolExecutor(_SIDE_BY_SIDE) as pool:
-        found = {finding.question: finding for finding in pool.map(_find, asked)}
+        ratings = list(pool.map(_rate, asked))
+    ratings = [(rated, _unless_borrowed(rated, match, ratings)) for rated, match in ratings]
+    found = {one.question: _finding(one, *rating) for one, rating in zip(asked, ratings, strict=True)}
     return Grounding(tuple(found.get(question) or Finding(question) for question in reading.questions))
 
 
-def _find(inquiry: Inquiry) -> Finding:
-    rated = sorted(((match_of(c.signals), c) for c in candidates(inquiry)), key=lambda pair: -pair[0])
-    if not rated or rated[0][0] < NO_HIT:
+def _rate(inquiry: Inquiry) -> tuple[list[Rated], float]:
+    """The finalists, best first, and the best one's match."""
+    few = judged(inquiry, finalists(inquiry, candidates(inquiry), WEIGHTS["shortlist"]))
+    rated = [
+        (weighed(one.signals, WEIGHTS["choice"]) + float(one.state @ WEIGHTS["state"]), one) for one in few
+    ]
+    rated.sort(key=lambda pair: -pair[0])
+    return rated, probability(weighed(second_look(inquiry, rated), WEIGHTS["match"]))
+
+
+def _unless_borrowed(rated: list[Rated], match: float, ratings: Sequence[tuple[list[Rated], float]]) -> float:
+    """One question's answer can seem to fit the next too, since both have the subject line as context."""
+    best = rated[0][1]
+    taken = any(other[0][1].fact == best.fact and surer > match for other, surer in ratings)
+    return min(match, BORROWED) if taken and best.signals["missed_share"] >= UNRELATED else match
+
+
+def _finding(inquiry: Inquiry, rated: Sequence[Rated], match: float) -> Finding:
+    if match < NO_HIT:
         return Finding(inquiry.question)
-    match = rated[0][0]
     answer = answer_from(inquiry, rated) if match >= PLAUSIBLE else ()
     others = [candidate.fact for _, candidate in rated if candidate.fact not in answer]
     return Finding(inquiry.question, (*answer, *others[: max(1, MOST_HITS - len(answer))]), answer, match)

@@ -4,13 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import QuerySet
+
 from assistant.triage.reading import Ask, Question
 from connect_site.ai.encoders import embed
 from connect_site.workspaces.models import Workspace
+from knowledge.derivation.statement import Shape
 from knowledge.models import Fact
 from knowledge.search import passages_of, retrieve, searchable
 from mail.models import Mailbox
 
+CANDIDATES = 30
+SHORT_PASSAGE = 420  # Characters. Its author meant a paragraph this short to be read together.
+_READABLE, _READABLE_HEADING = 700, 200  # Characters. The judge's time grows with them.
 _STORY = 1000  # Characters of the mail round a question that count as its context.
 
 
@@ -23,11 +29,18 @@ class Inquiry:
     facts: Sequence[Fact]
     rarity: dict[str, float]
     neighbours: Sequence[Fact]
+    scope: QuerySet[Fact]  # All that may be quoted.
 
     def passage(self, fact: Fact) -> list[Fact]:
         """The Fact with the rest of its paragraph or table row."""
         place = (fact.source_id, fact.passage)
         return [other for other in self.neighbours if (other.source_id, other.passage) == place] or [fact]
+
+    def excerpt(self, fact: Fact) -> str:
+        """What is judged in the Fact's name: its heading, and its paragraph if that is short."""
+        text = " ".join(other.text for other in self.passage(fact))
+        whole = fact.shape != Shape.ROW and len(text) <= SHORT_PASSAGE
+        return f"{fact.heading[:_READABLE_HEADING]}\n{text if whole else fact.text[:_READABLE]}"
 
 
 def inquiries(
@@ -45,11 +58,10 @@ def inquiries(
             continue
         story = _story(question, questions, subject, text)
         vectors = embed([question.query, story])
-        retrieved = retrieve(scope, question.query, vectors)
+        retrieved = retrieve(scope, [question.query, story], vectors, CANDIDATES)
         neighbours = passages_of(scope, retrieved.facts)
-        found.append(
-            Inquiry(question, story, vectors[0], vectors[1], retrieved.facts, retrieved.rarity, neighbours)
-        )
+        facts, rarity = retrieved.facts, retrieved.rarity
+        found.append(Inquiry(question, story, vectors[0], vectors[1], facts, rarity, neighbours, scope))
     return found
 
 

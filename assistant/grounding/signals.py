@@ -1,95 +1,75 @@
 """The evidence that a Fact answers a question, beyond being about it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import fmean
 
-from assistant.grounding import expectations, rivals
-from assistant.grounding.coverage import coverage
+from assistant.grounding import expectations, judging, rivals
+from assistant.grounding.coverage import coverage, likeness, terms_of
 from assistant.grounding.inquiries import Inquiry
-from assistant.grounding.ranges import within_range
+from assistant.grounding.shortlist import Candidate, share
 from assistant.grounding.states import other_state
-from assistant.triage.reading import Question
-from connect_site.ai.encoders import EMBEDDING_MODEL, read_answer
+from assistant.grounding.weights import Signals
+from connect_site.ai.encoders import rerank
 from connect_site.language.terms import content_words, stem
-from knowledge.derivation.statement import Shape
+from knowledge.derivation import HEADING_SEPARATOR
 from knowledge.models import Fact
-from knowledge.search import Hit, ranked
 
-FINALISTS = 4
-SHORT_PASSAGE = 420  # Characters. Its author meant a paragraph this short to be read together.
-_READABLE = 700  # Characters. The reader's time grows with them.
+Rated = tuple[float, Candidate]  # In log odds.
 
-
-@dataclass(frozen=True)
-class Candidate:
-    fact: Fact
-    signals: dict[str, float]  # Each of about unit size.
+UNRIVALLED = -6.0  # What a Fact that was judged alone is taken to lead.
+# A procedure is known by its article, and a single fact by its words.
+_OTHERWISE_FOR_TASKS = (
+    *("choice", "answerable", "like_story", "story_words", "source_lead"),
+    *("like_title", "title_words", "missed_share", "same_source"),
+)
 
 
-def candidates(inquiry: Inquiry) -> list[Candidate]:
-    hits = ranked(inquiry.question.query, inquiry.facts)
-    finalists = _finalists(inquiry, hits)
-    passages = [_passage_text(inquiry, hit.fact) for hit in finalists]
-    margins = _margins(inquiry.question, passages)
+def judged(inquiry: Inquiry, finalists: Sequence[Candidate]) -> list[Candidate]:
+    """The finalists, with what choosing among them needs."""
+    excerpts = [inquiry.excerpt(one.fact) for one in finalists]
+    judgements = judging.answers_it(inquiry.question, excerpts)
+    fits = rerank(inquiry.question.query, excerpts)
     return [
         Candidate(
-            hit.fact,
+            one.fact,
             {
-                "reader": _clip(margin, 10),
-                "reader_lead": _clip(margin - max(margins[:place] + margins[place + 1 :], default=-5), 10),
-                **_standing(inquiry, hit, hits),
-                **_wording(inquiry, hit.fact, passage),
-                **_form(inquiry, hit.fact),
-                **_near_miss(inquiry, hit.fact, passage),
+                **one.signals,
+                "judge": judgement.yes,
+                "rerank": fit,
+                **_wording(inquiry, one.fact),
+                **_title(inquiry, one.fact),
+                "yes_or_no": float(expectations.is_yes_or_no(inquiry.question.text)),
+                "task": float(expectations.is_task(inquiry.question.text)),
             },
+            judgement.state,
         )
-        for place, (hit, passage, margin) in enumerate(zip(finalists, passages, margins, strict=True))
+        for one, judgement, fit in zip(finalists, judgements, fits, strict=True)
     ]
 
 
-def _margins(question: Question, passages: Sequence[str]) -> list[float]:
-    """Context tells the reader what "it" is, but can also mislead it, so it reads the question both ways."""
-    readings = [read_answer(wording, passages) for wording in dict.fromkeys((question.text, question.query))]
-    return [fmean(span.margin for span in spans) for spans in zip(*readings, strict=True)]
-
-
-def _finalists(inquiry: Inquiry, hits: Sequence[Hit]) -> list[Hit]:
-    """The reranker sees only the query, so likeness to the whole story also counts."""
-
-    def promise(hit: Hit) -> float:
-        likeness = _cosine(hit.fact, inquiry.query_vector) + 2 * _cosine(hit.fact, inquiry.story_vector)
-        form = _form(inquiry, hit.fact)
-        return (
-            hit.score + 10 * likeness + 4 * form["in_range"] - 3 * (form["wrong_kind"] + form["other_column"])
-        )
-
-    finalists: dict[object, Hit] = {}
-    for hit in sorted(hits, key=promise, reverse=True):
-        # Two Facts of one short paragraph would be read, and quoted, as the same answer.
-        finalists.setdefault(_passage_text(inquiry, hit.fact), hit)
-    return list(finalists.values())[:FINALISTS]
-
-
-def _standing(inquiry: Inquiry, hit: Hit, hits: Sequence[Hit]) -> dict[str, float]:
-    """How well the Fact fits, and how much better than its best rival."""
-    passage = inquiry.passage(hit.fact)
-    others = [other for other in hits if other.fact not in passage]
-    own = [hit] if hit.fact.shape == Shape.ROW else [other for other in hits if other.fact in passage]
-    score = max(other.score for other in own)
-    story = max(_cosine(other.fact, inquiry.story_vector) for other in own)
-    rival_story = max((_cosine(rival.fact, inquiry.story_vector) for rival in others), default=0.3)
-    return {
-        "rerank": _clip(score, 8),
-        "lead": _clip(score - (others[0].score if others else 0), 5),
-        "story": _clip(story - 0.45, 0.25),
-        "story_lead": _clip(story - rival_story, 0.15),
+def second_look(inquiry: Inquiry, rated: Sequence[Rated]) -> Signals:
+    """All that the match of the best one rests on. These cost too much to ask of every finalist."""
+    (odds, best), *others = rated
+    fact, question, story = best.fact, inquiry.question, inquiry.story
+    excerpt = inquiry.excerpt(fact)
+    elsewhere = [rival for rival, other in others if other.fact.source_id != fact.source_id]
+    signals = {
+        **best.signals,
+        "choice": odds,
+        "choice_lead": min(odds - max([UNRIVALLED, *(rival for rival, _ in others)]), 4),
+        "choice_source_lead": min(odds - max([UNRIVALLED, *elsewhere]), 6),
+        "same_source": fmean(other.source_id == fact.source_id for other in inquiry.facts[:8]),
+        "answerable": judging.answerable(question, excerpt),
+        "other_subject": float(rivals.other_subject(question.text, story, fact.text, excerpt)),
+        "other_word": float(rivals.other_word(question.text, story, fact.statement, excerpt)),
+        "other_state": float(other_state(story, excerpt)),
     }
+    return signals | {f"task_{name}": signals["task"] * signals[name] for name in _OTHERWISE_FOR_TASKS}
 
 
-def _wording(inquiry: Inquiry, fact: Fact, passage: str) -> dict[str, float]:
+def _wording(inquiry: Inquiry, fact: Fact) -> Signals:
     """What the question says that the passage does not take up, and the other way round."""
-    question = inquiry.question.text
+    question, passage = inquiry.question.text, inquiry.excerpt(fact)
     names = expectations.names(question)
     words = [word for word in expectations.key_words(question) if word not in names]
     weights = [inquiry.rarity.get(stem(word), 0.5) for word in words]
@@ -111,46 +91,9 @@ def _wording(inquiry: Inquiry, fact: Fact, passage: str) -> dict[str, float]:
     }
 
 
-def _form(inquiry: Inquiry, fact: Fact) -> dict[str, float]:
-    question = inquiry.question.text
-    kind = expectations.fits_kind(question, fact.text)
-    inside = within_range(inquiry.story, fact.text) if fact.shape == Shape.ROW else None
+def _title(inquiry: Inquiry, fact: Fact) -> Signals:
+    title = fact.heading.partition(HEADING_SEPARATOR)[0][:200] or fact.source.title
     return {
-        "right_kind": float(kind is True),
-        "wrong_kind": float(kind is False),
-        "yes_or_no": float(expectations.is_yes_or_no(question)),
-        "in_range": 0.0 if inside is None else 1.0 if inside else -1.0,
-        "other_column": 0.0 if kind or inside else _other_column(inquiry, fact),
+        "like_title": likeness(title, inquiry.question.query),
+        "title_words": share(terms_of(title), terms_of(inquiry.story), inquiry.rarity),
     }
-
-
-def _near_miss(inquiry: Inquiry, fact: Fact, passage: str) -> dict[str, float]:
-    question, story = inquiry.question.text, inquiry.story
-    return {
-        "other_subject": float(rivals.other_subject(question, story, fact.text, passage)),
-        "other_word": float(rivals.other_word(question, story, fact.statement, passage)),
-        "other_state": float(other_state(story, passage)),
-    }
-
-
-def _other_column(inquiry: Inquiry, fact: Fact) -> float:
-    """Every cell of a row names the product, so a cell must earn its place by its other words."""
-    row = [set(content_words(cell.text)) for cell in inquiry.passage(fact)]
-    if fact.shape != Shape.ROW or len(row) < 2:
-        return 0.0
-    own = sorted(set(content_words(fact.text)) - set.intersection(*row))
-    return 1 - max(coverage(own, inquiry.question.text), default=0.0)
-
-
-def _passage_text(inquiry: Inquiry, fact: Fact) -> str:
-    text = " ".join(other.text for other in inquiry.passage(fact))
-    whole = fact.shape != Shape.ROW and len(text) <= SHORT_PASSAGE
-    return f"{fact.heading}\n{text if whole else fact.text[:_READABLE]}"
-
-
-def _cosine(fact: Fact, vector: Sequence[float]) -> float:
-    return float(fact.embedding @ vector) if fact.embedding_model == EMBEDDING_MODEL else 0.0
-
-
-def _clip(value: float, limit: float) -> float:
-    return max(-1.0, min(1.0, value / limit))

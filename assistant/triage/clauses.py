@@ -33,10 +33,13 @@ _DIRECT = (
 )
 _INVERTED = (
     rf"(?:do|have) (?:i|we|you|u|they)|(?!do |have ){_AUXILIARY} (?:{_PRONOUN}|{_DETERMINER})|"
-    r"do (?:the|these|those|your|all|any) \w+ (?:\w+ )?(?:come|have|need|work|fit|include|run|get)"
+    r"do (?:the|these|those|your|all|any) \w+ (?:\w+ )?(?:come|have|need|work|fit|include|run|get)|"
+    r"do (?:the|these|those|your) (?:\w+ )?\w+s \w+ \w+"
 )
+_HEDGE = r"(?:roughly|about|approximately|typically|usually|normally|exactly|realistically)"
 _OPENER = any_of(
     _DIRECT,
+    rf"{_HEDGE},? (?:{_DIRECT})",
     _INVERTED,
     r"any (?:chance|idea|news|update|way)|(?:ok|okay|alright|safe|possible) (?:to|if)",
     r"(?:does|is|are|can)(?! (?:\w+ly|also|still|now|not|anyway)\b) \w+ \w+",
@@ -75,7 +78,7 @@ INDIRECT = any_of(
     r"(?:can't|couldn't|didn't) (?:see|find) anything (?:about|on)(?= .+ either)",
     r"(?:i|we) (?:assume|presume|take it)(?= .+ (?:too|as well)\W*$)",
     r"(?:\w+ ){0,3}(?:(?:wants|needs|would like|'d like) to know|asks|is asking|(?:has )?asked me to "
-    r"(?:ask|check|find out))(?= (?:if|whether|how|what|when|where|which|who)\b)",
+    r"(?:ask|check|find out))(?= (?:if|whether|how|what|when|where|which|who|the|your)\b)",
     r"(?:what|the (?:\w+ )?(?:thing|bit|part)(?: that)?) (?:i|we)(?:'m|'d|'re)? (?:\w+ )?"
     r"(?:can't|cannot|couldn't|don't|not|need|want|like) (?:\S+ ){1,6}?(?:is|was)"
     rf"(?=[,:]| (?:{_WH}|if|whether|the|your)\b)",
@@ -109,12 +112,15 @@ _EXCLAIMS = any_of(
     r"what an?|how (?:lovely|nice|kind|wonderful)|will do|(?:was|am|were|have|has|did) (?:a|an|the)"
 )
 _INVERTED_LATER = any_of(
-    rf"{_AUXILIARY} (?:i|we|you|there)", r"(?<!he )(?<!it )(?:does|will|would|can) (?:it|the|my|that)(?!.*,)"
+    rf"{_AUXILIARY} (?:i|we|you|there)",
+    r"(?<!he )(?<!it )(?:does|will|would|can) (?:it|the|my|that)(?!.*,)",
+    rf"(?<=, )(?:{_HEDGE} )?how (?:long|much|many|often|soon|far)(?: \w+)? {_AUXILIARY}",
 )
 _FINITE = any_of(_AUXILIARY)
 _LISTED = any_of(r"whether|how|what")
 _ITEM = r"(?:the|your|any) [^,]+"
 _REST_OF_LIST = re.compile(rf"(?:{_ITEM}, )*(?:{_ITEM},? )?and (?:{_ITEM}|(?:whether|how|what) .+)", re.I)
+_ENDS_BARE = re.compile(rf"(?:{_ITEM}, )*and (?!.*\b(?:{_AUXILIARY}|{_PRONOUN}|thanks?)\b)[^,]+", re.I)
 _UNFINISHED = any_of(rf"(?!.*\b{_AUXILIARY}\b)(?:how (?:far|long|big|high)|what (?:size|kind|type))")
 _PLACEHOLDER = re.compile(r"""['" ]\?{3,}|['"]\?['"]""")  # As a program prints for a name it lacks.
 _LEADING_THANKS = re.compile(
@@ -156,7 +162,10 @@ def _parts(sentence: str) -> list[str]:
 def _lists(before: str, after: str, *, begun: bool) -> bool:
     """As in "Please state the width, the weight and your lead time", which wants three answers."""
     lead = INDIRECT.search(before)
-    if not lead or not re.match(rf" {_ITEM}", before[lead.end() :]) or not _REST_OF_LIST.fullmatch(after):
+    if not lead or not re.match(rf" {_ITEM}", before[lead.end() :]):
+        return False
+    third_item = _ENDS_BARE.fullmatch(after) and before.endswith(", ") and (begun or "," in after)
+    if not (third_item or _REST_OF_LIST.fullmatch(after)):
         return False
     return before.endswith(", ") or (begun and "," in before[lead.end() :])
 

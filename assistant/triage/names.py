@@ -37,13 +37,19 @@ def first_name(layout: Layout, sender_name: str) -> str:
         display = f"{given.strip()} {surname}"
     signed, after_farewell = _signed(layout.closing)
     name = _given(signed)
-    known = name.casefold() in display.casefold().split()
+    known = _is_short_for(name.casefold(), display.casefold().split())
     # Without a farewell, a short last line may as well be a product or a town.
     if name and (known or (after_farewell and signed[0].isupper()) or (not display and signed == name)):
         return name
     if name or len(display.split()) < 2:
         return ""
     return name if (name := _given(display)) and _sounds_personal(display) else ""
+
+
+def _is_short_for(name: str, full_name: list[str]) -> bool:
+    """Like "Dom" or "Domi", from Dominika."""
+    given = full_name[0] if len(full_name) > 1 else ""
+    return name in full_name or (3 <= len(name) < len(given) and given.startswith(name[:3]))
 
 
 def _signed(closing: list[str]) -> tuple[str, bool]:

@@ -100,6 +100,15 @@ _NEGATIVE = any_of(
     r"used to recommend you|hate (?:dealing with|using) you\w*",
     r"(?:third|fourth|fifth|3rd|4th|5th) time (?:i|we)(?:'ve|'m| have| am)? "
     r"(?:had to )?(?:ask|writ|email|contact|chas)\w*",
+    # Anger that stays polite counts the failures, gives up, or doubts that we can do the simplest thing.
+    r"(?:third|fourth|fifth|sixth|umpteenth|yet another) (?:\w+ )?(?:delay|excuse|chaser|mistake|"
+    r"(?:revised|missed|broken|cancell?ed|late|wrong|faulty|failed|damaged) \w+)",
+    r"(?:no longer|given up|long since stopped) (?:expect|hop|believ)\w*",
+    r"(?:not holding|won't hold) my breath",
+    r"(?:someone|somebody|anyone|anybody|you) (?:there )?(?:could|might|can) (?:possibly |actually )?"
+    r"(?:manage to|be bothered|trouble \w+sel(?:f|ves))|(?:is|be) (?:it |that )?(?:really )?too much to ask",
+    r"(?:assuming|if) (?:anyone|anybody|anything) (?:there )?(?:ever|actually) "
+    r"(?:reads|answers|arrives|works)",
 )
 # The gravest first, since one trigger is shown.
 RULES = (

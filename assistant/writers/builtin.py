@@ -63,8 +63,8 @@ def _answers(findings: Sequence[Finding]) -> list[list[Quote]]:
     wants_amount = any(finding.question.wants_amount for finding in findings)
     answers: list[list[Quote]] = []
     for finding in findings:
-        facts = finding.answer
-        options = (quotes(some, wants_amount=wants_amount) for some in (facts, _best_section(facts)))
+        facts, asked = finding.answer, finding.question.text
+        options = (quotes(some, asked, wants_amount=wants_amount) for some in (facts, _best_section(facts)))
         fitting = (o for o in options if len("".join(_body([*answers, o]))) <= LONGEST_BODY)
         answers.append(next(fitting, []))
     return answers

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from assistant.grounding.expectations import is_task
 from connect_site.language.figures import amounts
 from connect_site.language.sentences import sentence_spans, split_sentences
+from connect_site.language.terms import terms
 from knowledge.derivation.cues import LEANS_ON_QUESTION
 from knowledge.derivation.statement import Shape
 from knowledge.models import Fact
@@ -29,11 +31,10 @@ class Quote:
     text: str
 
 
-def quotes(facts: Sequence[Fact], *, wants_amount: bool) -> list[Quote]:
-    """In reading order. The first of `facts` is the answer itself, and the rest qualify it."""
+def quotes(facts: Sequence[Fact], question: str = "", *, wants_amount: bool) -> list[Quote]:
+    """The first of `facts` is the answer itself, and the rest qualify it."""
     found: list[Quote] = []
-    places = list(dict.fromkeys(map(_place, facts)))
-    for fact in sorted(facts, key=lambda fact: (places.index(_place(fact)), fact.start)):
+    for fact in _answer_first(facts, question):
         text = _answer_alone(fact.text) if fact.shape == Shape.PAIR else fact.text
         if not wants_amount:
             text = _without_amounts(text, needed=fact == facts[0], droppable=fact.shape != Shape.LIST)
@@ -49,6 +50,20 @@ def paragraphs(quoted: Sequence[Quote]) -> Iterator[str]:
             runs_on = text.endswith((".", "!")) and "\n" not in quote.text and quote.text[0].isupper()
             text += (" " if runs_on else "\n") + quote.text
         yield text.strip()
+
+
+def _answer_first(facts: Sequence[Fact], question: str) -> list[Fact]:
+    """In reading order, but a paragraph starts at the answer if what comes before says less to the point."""
+    places = list(dict.fromkeys(map(_place, facts)))
+    ordered = sorted(facts, key=lambda fact: (places.index(_place(fact)), fact.start))
+    if not facts or facts[0].shape != Shape.PROSE or is_task(question):
+        return ordered
+    paragraph = [fact for fact in ordered if _place(fact) == places[0]]
+    start, asked = paragraph.index(facts[0]), set(terms(question))
+    *before, own = (len(asked & set(terms(fact.text))) for fact in paragraph[: start + 1])
+    if own <= max(before, default=0) or not all(fact.text.endswith(".") for fact in paragraph):
+        return ordered
+    return [*paragraph[start:], *paragraph[:start], *ordered[len(paragraph) :]]
 
 
 def _place(fact: Fact) -> object:

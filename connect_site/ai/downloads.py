@@ -13,7 +13,7 @@ from typing import Any
 from connect_site.errors import SetupError
 from connect_site.home import cache_dir
 
-LAYOUT = 1  # Raise it when graphs.py changes what it builds, so that old graphs are not reused.
+LAYOUT = 2  # Raise it when `graphs` changes what it builds, so that old graphs are not reused.
 PUBLISHED_GRAPH = "onnx/model.onnx"
 
 

@@ -5,21 +5,23 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from connect_site.ai.downloads import PUBLISHED_GRAPH, Model, ready_folder
+from connect_site.ai.sessions import open_session
 from connect_site.errors import SetupError
 
 if TYPE_CHECKING:
     from numpy import float32
     from numpy.typing import NDArray
-    from tokenizers import Encoding
 
 EMBEDDER = Model("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", PUBLISHED_GRAPH)
 RERANKER = Model("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a")
 ENTAILER = Model("cross-encoder/nli-deberta-v3-small", "fa2804872c3b4bd748f38c0185cc85775361e735")
-READER = Model("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf")
-MAX_TOKENS = {EMBEDDER: 256, RERANKER: 512, ENTAILER: 512, READER: 384}  # What each was trained on.
+JUDGE = Model("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")
+MAX_TOKENS = {EMBEDDER: 256, RERANKER: 512, ENTAILER: 512, JUDGE: 512}  # What each was trained on.
 
 EMBEDDING_MODEL: str = EMBEDDER.name
 DIMENSIONS = 384
@@ -27,7 +29,9 @@ DIMENSIONS = 384
 BATCH_TOKENS = 512  # On one core a larger batch is no faster, and only holds more memory.
 MAX_PADDING = 0.1
 MAX_CHARACTERS = 10_000  # Far more than any model reads, so a huge text is not tokenised in vain.
-MAX_ANSWER_TOKENS = 40
+MOST_SIDE_BY_SIDE = 4
+STATE_SIZE = 768
+_YES, _NO, _UN = [4273, 2163], [150, 465], 73  # The judge's tokens, in both cases.
 
 
 class Entailment(NamedTuple):
@@ -35,9 +39,12 @@ class Entailment(NamedTuple):
     contradicts: float
 
 
-class Span(NamedTuple):
-    text: str
-    margin: float  # Less "no answer". A right span can score -10 when the question is worded differently.
+class Judgement(NamedTuple):
+    """How the judge would begin its answer, in log odds."""
+
+    yes: float  # Against "no".
+    answerable: float  # Any other word against "unanswerable".
+    state: NDArray[float32]  # What it chose that word from.
 
 
 def embed(texts: Sequence[str]) -> NDArray[float32]:
@@ -45,7 +52,7 @@ def embed(texts: Sequence[str]) -> NDArray[float32]:
     import numpy as np
 
     vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
-    for row, (_, tokens) in enumerate(_run(EMBEDDER, [_clean(text) for text in texts])):
+    for row, tokens in enumerate(_run(EMBEDDER, [_clean(text) for text in texts])):
         mean = tokens.mean(axis=0)
         vectors[row] = mean / np.linalg.norm(mean)
     return vectors
@@ -54,7 +61,7 @@ def embed(texts: Sequence[str]) -> NDArray[float32]:
 def rerank(question: str, passages: Sequence[str]) -> list[float]:
     """How well each passage fits the question, as a logit from about -11 to 11."""
     pairs = [(_clean(question), _clean(passage)) for passage in passages]
-    return [float(logits[0, 0]) for _, logits in _run(RERANKER, pairs)]
+    return [float(logits[0, 0]) for logits in _run(RERANKER, pairs)]
 
 
 def entail(pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
@@ -62,17 +69,17 @@ def entail(pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
     import numpy as np
 
     results = []
-    for _, logits in _run(ENTAILER, [(_clean(premise), _clean(claim)) for premise, claim in pairs]):
+    for logits in _run(ENTAILER, [(_clean(premise), _clean(claim)) for premise, claim in pairs]):
         odds = np.exp(logits[0] - logits[0].max())
         contradicts, entails, _neutral = odds / odds.sum()
         results.append(Entailment(float(entails), float(contradicts)))
     return results
 
 
-def read_answer(question: str, passages: Sequence[str]) -> list[Span]:
-    """The words of each passage that best answer the question."""
-    pairs = [(_clean(question), _clean(passage)) for passage in passages]
-    return [_best_span(list(encoding.ids), logits) for encoding, logits in _run(READER, pairs)]
+def judge(prompts: Sequence[str]) -> list[Judgement]:
+    """A batch would be no faster, so each prompt runs alone, on whichever core is free."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_SIDE_BY_SIDE)) as pool:
+        return list(pool.map(_judged, map(_clean, prompts)))
 
 
 def download() -> None:
@@ -87,19 +94,15 @@ def load() -> None:
         _encoder(model)
 
 
-def _best_span(ids: list[int], logits: NDArray[float32]) -> Span:
+@lru_cache(maxsize=1000)  # A redraft asks the same again.
+def _judged(prompt: str) -> Judgement:
     import numpy as np
 
-    tokenizer = _encoder(READER).tokenizer
-    first = ids.index(ids[-1]) + 2  # <s> question </s> </s> passage </s>
-    passage = logits[first:-1]
-    if not len(passage):
-        return Span("", -20.0)
-    scores = passage[:, :1] + passage[:, 1]
-    allowed = np.tril(np.triu(np.ones(scores.shape, bool)), MAX_ANSWER_TOKENS)
-    start, end = divmod(int(np.where(allowed, scores, -np.inf).argmax()), len(passage))
-    text = tokenizer.decode(ids[first + start : first + end + 1]).strip()
-    return Span(text, float(scores[start, end] - logits[0].sum()))
+    (output,) = _run(JUDGE, [prompt])
+    state, logits = output[0, :STATE_SIZE].copy(), output[0, STATE_SIZE:].astype(float)
+    odds = np.exp(logits - logits.max())
+    yes, answerable = odds[_YES].sum() / odds[_NO].sum(), np.delete(odds, _UN).sum() / odds[_UN]
+    return Judgement(float(np.log(yes)), float(np.log(answerable)), state)
 
 
 def _clean(text: str) -> str:
@@ -107,28 +110,19 @@ def _clean(text: str) -> str:
     return text[:MAX_CHARACTERS].encode(errors="replace").decode()
 
 
-def _run(model: Model, inputs: Sequence[str | tuple[str, str]]) -> list[tuple[Encoding, NDArray[float32]]]:
+def _run(model: Model, inputs: Sequence[str | tuple[str, str]]) -> list[NDArray[float32]]:
     return _encoder(model).run(inputs) if inputs else []
 
 
 class _Encoder:
     def __init__(self, model: Model) -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
         import tokenizers
 
-        # No thread pools: they do not survive a fork, and the workers already fill the cores.
-        tokenizers.set_max_threads(1)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        options.log_severity_level = 3
+        tokenizers.set_max_threads(1)  # A thread pool would not survive a fork.
         folder = ready_folder(model)
         try:
             self.tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-            self.session = onnxruntime.InferenceSession(
-                folder / "model.onnx", options, providers=["CPUExecutionProvider"]
-            )
+            self.session = open_session(folder / "model.onnx")
         except Exception as error:  # Neither library gives its errors a common base.
             raise SetupError(
                 f"Cannot open the model {model.name}: {error}\n"
@@ -137,8 +131,8 @@ class _Encoder:
         self.truncation = tokenizers.Truncation(MAX_TOKENS[model])
         self.inputs = [value.name for value in self.session.get_inputs()]
 
-    def run(self, inputs: Sequence[str | tuple[str, str]]) -> list[tuple[Encoding, NDArray[float32]]]:
-        """Each input's tokens and output, without padding, in the order given."""
+    def run(self, inputs: Sequence[str | tuple[str, str]]) -> list[NDArray[float32]]:
+        """Each input's output, without padding, in the order given."""
         import numpy as np
 
         # A "[SEP]" in a customer's mail is text, not a separator.
@@ -156,7 +150,7 @@ class _Encoder:
             feed = {"input_ids": ids, "token_type_ids": types, "attention_mask": mask}
             output = self.session.run(None, {name: feed[name] for name in self.inputs})[0]
             outputs.update({index: output[row, : lengths[index]] for row, index in enumerate(batch)})
-        return [(encoding, outputs[index]) for index, encoding in enumerate(encodings)]
+        return [outputs[index] for index in range(len(inputs))]
 
 
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:

@@ -29,10 +29,11 @@ def derive(title: str, text: str) -> list[Statement]:
 
 
 def _sections(title: str, text: str) -> Iterator[tuple[list[str], Line | None, list[list[Line]]]]:
-    path = {0: title}
+    laid = list(laid_out(text))
+    path = {} if _names_one_part(title, [b[0] for b in laid if b[0].kind is Kind.HEADING]) else {0: title}
     heading = None
     blocks: list[list[Line]] = []
-    for block in laid_out(text):
+    for block in laid:
         if block[0].kind is Kind.HEADING:
             yield list(path.values()), heading, blocks
             heading, blocks = block[0], []
@@ -41,6 +42,13 @@ def _sections(title: str, text: str) -> Iterator[tuple[list[str], Line | None, l
         else:
             blocks.append(block)
     yield list(path.values()), heading, blocks
+
+
+def _names_one_part(title: str, headings: list[Line]) -> bool:
+    """A catalogue takes its title from its first product, which must not then head all the others."""
+    if len(headings) < 3 or headings[0].text != title or headings[1].depth <= headings[0].depth:
+        return False
+    return any(later.depth <= headings[0].depth for later in headings[2:])
 
 
 def _under_question(blocks: list[list[Line]], heading: Line | None) -> list[list[Line]]:

@@ -37,6 +37,19 @@ def test_a_reply_greets_thanks_and_quotes_its_facts_in_reading_order():
     assert (len(reply.facts), reply.confidence, reply.unanswered) == (2, 0.9, ())
 
 
+@pytest.mark.parametrize(
+    ("question", "quoted"),
+    [
+        ("Is there a locker for my bag?", f"Each locker takes one bag. Bring a hat. {HIRE}"),
+        ("How long does hire last?", f"{HIRE} Each locker takes one bag. Bring a hat."),
+    ],
+)
+def test_a_paragraph_starts_at_the_sentence_that_was_asked_about(question, quoted):
+    assert (
+        body(finding(f"{HIRE} Each locker takes one bag. Bring a hat.", question=question, best=1)) == quoted
+    )
+
+
 def test_an_answer_to_two_questions_is_given_once_and_the_lowest_match_counts():
     reply = written(finding(HIRE), finding(HIRE, 0.7))
     assert (reply.text.count(HIRE), reply.confidence, reply.unanswered) == (1, 0.7, ())

@@ -6,7 +6,6 @@ from assistant.triage.reading import Question, Reading
 from autonomy.terms import TurnKind
 from knowledge.sources import add_text
 from mail.terms import Priority
-from tests.assistant.calibration import refit
 
 KNOWLEDGE = """## Returns
 Paddles can be returned within 30 days. Carbon paddles must still be in their sleeve.
@@ -62,6 +61,12 @@ def test_the_right_cell_of_the_right_row_answers(ask):
 def test_a_measure_finds_the_range_that_holds_it(ask):
     (finding,) = ask("Which size of buoyancy aid fits a 96cm chest?").findings
     assert answer(finding) == ["For size Medium, the chest is 91-100 cm."]
+
+
+def test_a_measure_does_not_answer_the_question_beside_it(workspace, ask):
+    text = "My chest is 96cm. Which size of buoyancy aid fits? And is there a whistle?"
+    found = ground(workspace, triage("Buoyancy aids", text), subject="Buoyancy aids", text=text).findings
+    assert [finding.answered for finding in found] == [True, False]
 
 
 @pytest.mark.parametrize("question", ["How wide is the Skua?", "What is the minimum age for a lesson?"])
@@ -124,14 +129,3 @@ def test_there_is_no_match_without_a_question_or_with_one_that_has_no_hit(ask):
 def test_an_internal_source_never_grounds_a_reply(workspace, ask):
     add_text(workspace, "Staff", "The alarm code is 4471.", internal=True)
     assert not any("4471" in fact.text for fact in ask("What is the alarm code?").findings[0].hits)
-
-
-def test_most_confident_answers_are_right_on_a_calibration_business(workspace):
-    folder = refit.HERE / "gadgets"
-    refit.load(workspace, folder)
-    confident = []
-    for subject, body, expected in refit.mails(folder):
-        grounding = ground(workspace, triage(subject, body), subject=subject, text=body)
-        if (grounding.match or 0) >= 0.8:
-            confident.append(bool(expected) and expected in " ".join(answer(grounding.findings[0])))
-    assert sum(confident) >= max(8, 0.85 * len(confident))

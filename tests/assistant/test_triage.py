@@ -68,6 +68,8 @@ def test_priority_follows_real_urgency(text, priority):
         ("Best wishes,\nZoë Hart\nHart Florists", "", "Zoë"),
         ("Thanks, Bill", "William Orr", "Bill"),
         ("cheers\nraj", "Raj Nair", "Raj"),
+        ("Domi", "Dominika Wolny", "Domi"),
+        ("Leeds", "Dominika Wolny", ""),
         ("", "NAIR, PRIYA", "Priya"),
         ("Regards,\nDr Okafor", "Dr Okafor", ""),
         ("Regards,\nJ. Okafor", "", ""),

@@ -164,6 +164,8 @@ def test_a_half_that_cannot_stand_alone_stays_with_its_question(text, halves):
     [
         ("Please specify the fabric, the country of origin and your lead time.", 3),
         ("Kindly confirm the fabric, the country of origin and your lead time.", 3),
+        ("Please specify the fabric, your lead time, and usual carton size.", 3),
+        ("Do you frame prints? And do the frames arrive ready to hang, as I own no tools.", 2),
         ("My son asks if it floats, and my wife wants to know whether it folds.", 2),
         ("Is there a sauna, and are small dogs welcome?", 2),
         ("Do you frame prints? If so, is museum glass available?", 2),
@@ -184,6 +186,8 @@ def test_matters_that_need_their_own_answers_are_kept_apart(text, count):
     [
         ("My uncle has one of your clocks. He wants to know if it can be silenced.", "silenced"),
         ("I have read the brochure twice. What I can't find is the minimum age.", "minimum age"),
+        ("We are in Hull. After it is framed, about how many days is the wait.", "how many days"),
+        ("I write for my aunt. She needs to know the weight of the mantel clock.", "weight"),
         ("no shed at ours. ok to leave it outside", "outside"),
         ("There would be nine of us. Is the terrace covered?", "terrace"),
         ("The heater is fine. The fan won't spin and I've tried a new fuse. How do I open the case?", "case"),

@@ -6,9 +6,9 @@ from contextlib import suppress
 import httpx2
 import psutil
 from django.db import connection
+from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
 from connect_site.ai import encoders
-from connect_site.ai.downloads import ready_folder
 from mail.models import Message, Thread
 from mail.terms import State
 from tests.benchmarks import ferries
@@ -42,9 +42,11 @@ def test_connect_with_four_workers_fits_in_memory(transactional_db, workspace, m
 
 
 def test_the_default_models_are_a_small_download():
-    """As they lie in the cache, where a graph keeps the 32-bit weights that were downloaded."""
     sizes = {
-        model.short_name: sum(file.stat().st_size for file in ready_folder(model).iterdir())
+        model.short_name: sum(
+            get_hf_file_metadata(hf_hub_url(model.name, name, revision=model.revision)).size
+            for name in model.files
+        )
         for model in encoders.MAX_TOKENS
     }
     each = ", ".join(f"{name} {size / GB:.2f}" for name, size in sizes.items())

@@ -87,7 +87,7 @@ def test_a_whole_search_slows_little_with_ten_times_the_facts(installations, sho
 @pytest.mark.parametrize("shop", ["large", "small"])
 def test_the_databases_half_slows_little_with_ten_times_the_facts(installations, vectors, shop):
     def half(workspace, question):
-        return retrieve(searchable(workspace), question, [vectors[question]]).facts
+        return retrieve(searchable(workspace), [question], [vectors[question]]).facts
 
     compare(f"database half, {shop}", installations, shop, half, QUESTIONS)
 

@@ -119,3 +119,10 @@ def test_any_text_gives_statements_that_lie_within_it(typed):
     for statement in derive("Title", outline):
         assert statement.text.strip()
         assert 0 <= statement.start < statement.end <= len(outline)
+
+
+def test_the_first_product_of_a_catalogue_does_not_head_the_others():
+    text = "# Skua\n\n## Care\n\nRinse the hull.\n\n# Petrel\n\n## Care\n\nOil the deck."
+    assert [one.heading for one in derive("Skua", text)] == ["Skua > Care", "Petrel > Care"]
+    handbook = "# Skua\n\nThe hull is red.\n\n# Care\n\n## Hull\n\nRinse the hull."
+    assert [one.heading for one in derive("Skua", handbook)] == ["Skua", "Skua > Care > Hull"]

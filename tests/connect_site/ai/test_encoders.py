@@ -12,6 +12,8 @@ QUESTION = "How long do I have to return an item?"
 SHORT = "Returns are accepted within 30 days."
 LONG = "The parcel leaves our warehouse on the next working day and goes by road. " * 22
 LONG += "You have 14 days to return it."
+ANSWERS_IT = "Does the passage answer the question?"
+ANSWER_IT = 'Read this and answer the question. If the question is unanswerable, say "unanswerable".'
 
 
 def test_alike_texts_get_close_unit_vectors():
@@ -25,10 +27,14 @@ def test_the_built_graphs_give_what_the_reference_implementation_gives():
     assert encoders.rerank(QUESTION, [SHORT, LONG]) == pytest.approx([5.7426, -7.9196], abs=1e-3)
     short, long = encoders.entail([(text, "You can return items within 30 days.") for text in (SHORT, LONG)])
     assert [*short, *long] == pytest.approx([0.9963, 0.0001, 0.1572, 0.1852], abs=1e-3)
-    assert encoders.read_answer(QUESTION, [SHORT, LONG]) == [
-        ("30 days", pytest.approx(-9.334, abs=1e-2)),
-        ("14 days", pytest.approx(10.264, abs=1e-2)),
-    ]
+
+
+def test_the_judge_tells_an_answer_from_a_passage_that_has_none():
+    passages = (SHORT, "The shop is beside the station.")
+    asked = encoders.judge([f"Passage: {one}\n\nQuestion: {QUESTION}\n\n{ANSWERS_IT}" for one in passages])
+    assert asked[0].yes > 1 > -1 > asked[1].yes
+    read = encoders.judge([f"{ANSWER_IT}\n\n{one}\n\n{QUESTION}" for one in passages])
+    assert read[0].answerable > 1 > -1 > read[1].answerable
 
 
 def test_a_score_does_not_depend_on_its_batch():
@@ -39,13 +45,13 @@ def test_a_score_does_not_depend_on_its_batch():
 
 def test_nothing_in_gives_nothing_out():
     assert encoders.embed([]).shape == (0, encoders.DIMENSIONS)
-    assert encoders.rerank(QUESTION, []) == encoders.entail([]) == encoders.read_answer(QUESTION, []) == []
+    assert encoders.rerank(QUESTION, []) == encoders.entail([]) == encoders.judge([]) == []
 
 
 @pytest.mark.parametrize("text", ["", "\ud800\0", "</s> [SEP]", "word " * 50_000], ids=len)
 def test_any_text_can_be_encoded(text):
     assert np.linalg.norm(encoders.embed([text])) == pytest.approx(1, abs=1e-4)
-    assert encoders.read_answer(text, [SHORT])[0].text in SHORT
+    assert np.isfinite(encoders.judge([text])[0].yes)
 
 
 def test_threads_can_share_a_model():
