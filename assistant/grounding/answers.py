@@ -3,13 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from assistant.grounding.articles import REACH, length, remedy_for, steps_after
+from assistant.grounding.articles import length, remedy_for, steps_after
 from assistant.grounding.inquiries import SHORT_PASSAGE, Inquiry
 from assistant.grounding.signals import Rated
 from connect_site.language.terms import terms
 from knowledge.derivation.statement import Shape
 from knowledge.models import Fact
-from knowledge.search import around
 
 LONGEST_ANSWER = 800
 CLOSE_SECOND = 1.0  # In log odds.
@@ -22,10 +21,9 @@ _RESTRICTS = re.compile(
 _EXCEPTS = re.compile(r"\b(?:only if|applies only|only applies|unless|except\w*|exclu\w+|not apply)\b", re.I)
 
 
-def answer_from(inquiry: Inquiry, rated: Sequence[Rated]) -> tuple[Fact, ...]:
+def answer_from(inquiry: Inquiry, rated: Sequence[Rated], article: Sequence[Fact]) -> tuple[Fact, ...]:
     """The Fact that answers comes first."""
     (odds, best), *others = rated
-    article = around(inquiry.scope, best.fact, REACH)
     if remedy := remedy_for(best.fact, article):
         return tuple(remedy)
     answer = with_conditions(inquiry, best.fact)

@@ -8,14 +8,14 @@ from knowledge.derivation import HEADING_SEPARATOR
 from knowledge.derivation.statement import Shape
 from knowledge.models import Fact
 
-REACH = 4000  # Characters either side of the best Fact that count as its article.
-LONGEST_REMEDY = 1000
+LONGEST_REMEDY = 1200
 
 _DESCRIBES = re.compile(
     r"(?:the )?(?:problem|issue|symptom|question|abstract|summary|error|cause|environment|diagnos|applies to|"
     r"description|overview|vulnerabilit|affected)",
     re.I,
 )
+_STEP_NUMBER = re.compile(r"^(?:Step )?(\d\d?)[.):-] ", re.M)
 _CAUSE = re.compile(r"(?:the |root |likely )?causes?$", re.I)
 _REMEDY = re.compile(
     r"(?:the |local )?(?:resol|solution|answer|work-?around|fix\b|remed|what to do|how to fix|content$|"
@@ -38,6 +38,18 @@ def remedy_for(best: Fact, article: Sequence[Fact]) -> list[Fact]:
         kept = _fitting([fact for fact in remedy if fact.passage >= best.passage], LONGEST_REMEDY)
     cause = [fact for fact in note if _CAUSE.match(_path(fact)[-1])]
     return [*_fitting(cause, min(300, LONGEST_REMEDY - length(kept))), *kept] if kept else []
+
+
+def breaks_off(answer: Sequence[Fact], article: Sequence[Fact]) -> bool:
+    """Whether the answer ends partway through numbered steps, which could leave a customer worse off."""
+    own = [fact for fact in answer if fact.source_id == answer[0].source_id]
+    last = max(own, key=lambda fact: fact.start)
+    numbers = _STEP_NUMBER.findall("\n".join(fact.text for fact in own if fact.heading == last.heading))
+    rest = "\n".join(
+        fact.text for fact in article if fact.start > last.start and fact.heading == last.heading
+    )
+    following = _STEP_NUMBER.search(rest)
+    return bool(numbers and following and int(following[1]) == int(numbers[-1]) + 1)
 
 
 def steps_after(answer: Sequence[Fact], article: Sequence[Fact]) -> list[Fact]:

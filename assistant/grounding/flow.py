@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from assistant.grounding.answers import answer_from
+from assistant.grounding.articles import breaks_off
+from assistant.grounding.doubts import DOUBTED, is_borrowed, is_only_on_the_page
 from assistant.grounding.findings import Finding, Grounding
 from assistant.grounding.inquiries import Inquiry, inquiries
 from assistant.grounding.shortlist import candidates, finalists
@@ -11,12 +13,11 @@ from assistant.grounding.signals import Rated, judged, second_look
 from assistant.grounding.weights import WEIGHTS, probability, weighed
 from assistant.triage.reading import Reading
 from connect_site.workspaces.models import Workspace
+from knowledge.models import Fact
 from mail.models import Mailbox
 
 NO_HIT = 0.03
 PLAUSIBLE = 0.10
-BORROWED = 0.45
-UNRELATED = 0.75  # The share of a question's words that a passage has nothing like.
 MOST_HITS = 6
 _SIDE_BY_SIDE = 4
 
@@ -33,8 +34,12 @@ def ground(
     asked = [one for one in inquiries(workspace, reading.questions, subject, text, mailbox) if one.facts]
     with ThreadPoolExecutor(_SIDE_BY_SIDE) as pool:
         ratings = list(pool.map(_rate, asked))
-    ratings = [(rated, _unless_borrowed(rated, match, ratings)) for rated, match in ratings]
-    found = {one.question: _finding(one, *rating) for one, rating in zip(asked, ratings, strict=True)}
+    found = {}
+    for inquiry, (rated, match) in zip(asked, ratings, strict=True):
+        best, surer = rated[0][1], [other[0][1] for other, its_match in ratings if its_match > match]
+        if is_borrowed(best, surer) or is_only_on_the_page(inquiry, best):
+            match = min(match, DOUBTED)
+        found[inquiry.question] = _finding(inquiry, rated, match)
     return Grounding(tuple(found.get(question) or Finding(question) for question in reading.questions))
 
 
@@ -48,16 +53,14 @@ def _rate(inquiry: Inquiry) -> tuple[list[Rated], float]:
     return rated, probability(weighed(second_look(inquiry, rated), WEIGHTS["match"]))
 
 
-def _unless_borrowed(rated: list[Rated], match: float, ratings: Sequence[tuple[list[Rated], float]]) -> float:
-    """One question's answer can seem to fit the next too, since both have the subject line as context."""
-    best = rated[0][1]
-    taken = any(other[0][1].fact == best.fact and surer > match for other, surer in ratings)
-    return min(match, BORROWED) if taken and best.signals["missed_share"] >= UNRELATED else match
-
-
 def _finding(inquiry: Inquiry, rated: Sequence[Rated], match: float) -> Finding:
     if match < NO_HIT:
         return Finding(inquiry.question)
-    answer = answer_from(inquiry, rated) if match >= PLAUSIBLE else ()
+    answer: tuple[Fact, ...] = ()
+    if match >= PLAUSIBLE:
+        article = inquiry.article(rated[0][1].fact)
+        answer = answer_from(inquiry, rated, article)
+        if breaks_off(answer, article):
+            match = min(match, DOUBTED)
     others = [candidate.fact for _, candidate in rated if candidate.fact not in answer]
     return Finding(inquiry.question, (*answer, *others[: max(1, MOST_HITS - len(answer))]), answer, match)

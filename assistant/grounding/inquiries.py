@@ -11,12 +11,13 @@ from connect_site.ai.encoders import embed
 from connect_site.workspaces.models import Workspace
 from knowledge.derivation.statement import Shape
 from knowledge.models import Fact
-from knowledge.search import passages_of, retrieve, searchable
+from knowledge.search import around, passages_of, retrieve, searchable
 from mail.models import Mailbox
 
 CANDIDATES = 30
 SHORT_PASSAGE = 420  # Characters. Its author meant a paragraph this short to be read together.
 _READABLE, _READABLE_HEADING = 700, 200  # Characters. The judge's time grows with them.
+_REACH = 4000  # Characters either side of a Fact that count as its article.
 _STORY = 1000  # Characters of the mail round a question that count as its context.
 
 
@@ -35,6 +36,9 @@ class Inquiry:
         """The Fact with the rest of its paragraph or table row."""
         place = (fact.source_id, fact.passage)
         return [other for other in self.neighbours if (other.source_id, other.passage) == place] or [fact]
+
+    def article(self, fact: Fact) -> list[Fact]:
+        return around(self.scope, fact, _REACH)
 
     def excerpt(self, fact: Fact) -> str:
         """What is judged in the Fact's name: its heading, and its paragraph if that is short."""

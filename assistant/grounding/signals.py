@@ -67,6 +67,10 @@ def second_look(inquiry: Inquiry, rated: Sequence[Rated]) -> Signals:
     return signals | {f"task_{name}": signals["task"] * signals[name] for name in _OTHERWISE_FOR_TASKS}
 
 
+def title_of(fact: Fact) -> str:
+    return fact.heading.partition(HEADING_SEPARATOR)[0][:200] or fact.source.title
+
+
 def _wording(inquiry: Inquiry, fact: Fact) -> Signals:
     """What the question says that the passage does not take up, and the other way round."""
     question, passage = inquiry.question.text, inquiry.excerpt(fact)
@@ -92,7 +96,7 @@ def _wording(inquiry: Inquiry, fact: Fact) -> Signals:
 
 
 def _title(inquiry: Inquiry, fact: Fact) -> Signals:
-    title = fact.heading.partition(HEADING_SEPARATOR)[0][:200] or fact.source.title
+    title = title_of(fact)
     return {
         "like_title": likeness(title, inquiry.question.query),
         "title_words": share(terms_of(title), terms_of(inquiry.story), inquiry.rarity),

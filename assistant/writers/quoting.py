@@ -22,6 +22,7 @@ _PRICE_CLAUSE = re.compile(
     rf"|(?<= )(?=costs?){_PRICE} and "
 )
 _LIMITS = re.compile(r"\b(?:only|unless|except\w*|exclu\w+|must|provided|minimum|at least)\b", re.I)
+_LOST_PICTURE = re.compile(r"^(?:\[/[^\]\s]+\] ?)+$\n?", re.M)  # A path that only its own site could open.
 _SHORTEST_ALONE = 4  # Words.
 
 
@@ -36,6 +37,7 @@ def quotes(facts: Sequence[Fact], question: str = "", *, wants_amount: bool) -> 
     found: list[Quote] = []
     for fact in _answer_first(facts, question):
         text = _answer_alone(fact.text) if fact.shape == Shape.PAIR else fact.text
+        text = _LOST_PICTURE.sub("", text).strip()
         if not wants_amount:
             text = _without_amounts(text, needed=fact == facts[0], droppable=fact.shape != Shape.LIST)
         if text and text not in (quote.text for quote in found):

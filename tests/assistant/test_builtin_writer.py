@@ -111,6 +111,10 @@ def test_an_amount_that_nobody_asked_for_is_left_out_where_the_rest_stays_true(k
     assert body(finding(knowledge, wants_amount=True)) == knowledge
 
 
+def test_the_path_of_a_lost_picture_is_left_out():
+    assert body(finding(f"{HIRE}\n\n[/media/boats.png]")) == HIRE
+
+
 def test_steps_stay_whole():
     steps = "To book:\n1. Pick a day.\n2. Pay £5.\n3. Turn up."
     assert body(finding(steps)) == steps

@@ -106,6 +106,37 @@ def test_a_fact_about_another_thing_or_state_is_no_answer(workspace, ask, questi
     assert ask(question).findings[0].answered is answered
 
 
+LANTERN = """# Glowworm 300 Rechargeable Camping Lantern
+
+- Runs for 40 hours on one charge.
+- Folding steel handle.
+- Designed for tents, sheds and power cuts.
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "answered"),
+    [("how many hours does it run on a charge?", True), ("would this be any good on my narrowboat?", False)],
+)
+def test_naming_a_product_does_not_make_its_page_the_answer(workspace, question, answered):
+    add_text(workspace, "Lantern", LANTERN)
+    subject = "Glowworm 300 Rechargeable Camping Lantern"
+    (finding,) = ground(workspace, triage(subject, question), subject=subject, text=question).findings
+    assert finding.answered is answered
+
+
+@pytest.mark.parametrize(("count", "answered"), [(4, True), (30, False)])
+def test_a_remedy_whose_steps_do_not_all_fit_is_no_answer(workspace, ask, count, answered):
+    steps = "\n".join(
+        f"{n}. Loosen bolt {n} of the rudder, clean it and tighten it." for n in range(1, count)
+    )
+    note = f"# Rudder jams\n\n## Problem\n\nThe rudder jams in a turn.\n\n## Solution\n\n{steps}"
+    add_text(workspace, "Rudder", note)
+    (finding,) = ask("How do I fix a rudder that jams in a turn?").findings
+    assert "Loosen bolt 1 " in " ".join(answer(finding))
+    assert finding.answered is answered
+
+
 def test_nothing_is_searched_for_what_knowledge_cannot_settle(workspace, django_assert_num_queries):
     with django_assert_num_queries(0):
         (finding,) = ground(workspace, triage("", "Please cancel my order 5512.")).findings

@@ -30,7 +30,8 @@ class Example:
         self.signals = signals.second_look(self.inquiry, self.rated)
 
     def answer(self):
-        self.right = self.mark(answer_from(self.inquiry, self.rated))
+        article = self.inquiry.article(self.rated[0][1].fact)
+        self.right = self.mark(answer_from(self.inquiry, self.rated, article))
 
     def mark_alone(self, candidate):
         return self.mark(with_conditions(self.inquiry, candidate.fact))
