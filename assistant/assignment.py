@@ -15,7 +15,8 @@ from mail.terms import NEED_A_PERSON, State
 from mail.threads import bare_subject
 
 MOST_HISTORY = 20
-SETTLED_BY_A_REPLY = (Code.CHANNEL_OFF, Code.PAUSED)  # Nothing was wrong with the mail or its draft.
+# Nothing was wrong with the mail or its draft.
+SETTLED_BY_A_REPLY = (Code.CHANNEL_OFF, Code.NOT_EARNED, Code.SPOT_CHECK, Code.PAUSED)
 LARGEST_READ_ATTACHMENT = 10 * 1024 * 1024
 LONGEST_ATTACHED_TEXT = 300_000  # Characters in one mail's attachments, all of which triage then reads.
 ATTACHMENT_SECONDS = 20  # For all of them, so that a mail never stalls.

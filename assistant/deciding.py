@@ -15,6 +15,7 @@ from autonomy.gates import Case, judge
 from autonomy.models import Policy
 from autonomy.terms import Trigger, TurnKind
 from autonomy.tracing.own_words import is_in_own_words
+from autonomy.trust import budget
 from connect_site.language.detection import language_of
 from knowledge.conflicts import disagreeing
 from mail.contacting import why_not_contact
@@ -52,6 +53,7 @@ def decide(
         confidence=capped(written.confidence, kind, grounding.match),
         threshold=policy.threshold,
         auto_send=policy.auto_sends(thread.channel),
+        unearned=budget.hold_for(policy, written.writer),
         trigger=reading.trigger or job.trigger or (Trigger.DIRECTIVE if rules.escalate else written.trigger),
         trigger_words=reading.trigger_words,
         lead=thread.contact.lead,

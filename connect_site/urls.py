@@ -15,6 +15,8 @@ urlpatterns = [
     path("account/", include("autonomy.notices.urls")),
     path("knowledge/", include("assistant.learning.urls")),
     path("knowledge/", include("autonomy.citing.urls")),
+    path("rehearsals/", include("assistant.rehearsals.urls")),
+    path("offers/", include("autonomy.offers.urls")),
     path("memory/", include("memory.urls")),
     path("forms/", include("mail.webforms.urls")),
     path("api/v1/", api.urls),

@@ -18,6 +18,7 @@ class Code(TextChoices):
     INSTRUCTION = "instruction", "Tries to instruct the agent"
     NO_CONTACT = "no_contact", "May not be contacted"
     PRICING = "pricing"
+    LOOKUP = "lookup", "A lookup could not be used"
     FOR_A_PERSON = "for_a_person", "Only a person can settle it"
     PROMISE = "promise", "A promise nobody owns"
     UNSUPPORTED = "unsupported", "Unsupported sentence"
@@ -32,6 +33,8 @@ class Code(TextChoices):
     MODEL_FAILED = "model_failed", "Chat model unavailable"
     CALL_NOTES = "call_notes", "Contradicts call"
     CHANNEL_OFF = "channel_off", "Auto-send off"
+    NOT_EARNED = "not_earned", "Auto-send not earned"
+    SPOT_CHECK = "spot_check", "Spot check"
     PAUSED = "paused"
     GATE_ERROR = "gate_error", "A check failed"
     # Found just before sending:
@@ -45,6 +48,7 @@ class Code(TextChoices):
     BY_HAND = "by_hand", "Being written"
     GUIDED = "guided", "Redrafted on guidance"
     FOLLOW_UP = "follow_up", "A follow-up is due"
+    CORRECTION = "correction", "Corrects an earlier reply"
     READY = "ready", "Ready to send"
 
 
@@ -70,6 +74,7 @@ class Case:
     no_contact: str = ""
     unsubscribes: bool = False
     price_request: str = ""
+    lookup_problem: str = ""
     personal_request: str = ""
     unanswered: tuple[str, ...] = ()
     directives: Directives = field(default_factory=Directives)
@@ -81,6 +86,7 @@ class Case:
     unwritable_language: str = ""
     model_failure: str = ""
     call_notes: tuple[str, ...] = ()
+    unearned: Hold | None = None  # What the error budget says against auto-send.
     automation: str = Automation.ON
     stage: str = Stage.OPEN
     agent_on: bool = True

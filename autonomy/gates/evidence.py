@@ -32,6 +32,10 @@ def pricing(case: Case) -> Hold | None:
     return None
 
 
+def lookup(case: Case) -> Hold | None:
+    return Hold(Code.LOOKUP, case.lookup_problem) if case.lookup_problem else None
+
+
 def for_a_person(case: Case) -> Hold | None:
     return _quoting(Code.FOR_A_PERSON, "Only a person can settle this", case.personal_request)
 

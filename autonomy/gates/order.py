@@ -32,6 +32,7 @@ GATES = (
     Gate("3a", "Instructions in the mail", evidence.instruction),
     Gate("3a", "May be contacted", evidence.no_contact),
     Gate("3a", "Pricing", evidence.pricing),
+    Gate("3a", "Lookups", evidence.lookup),
     Gate("3a", "Requests for a person to settle", evidence.for_a_person),
     Gate("3a", "Promises", evidence.promise),
     Gate("3a", "Every sentence supported", evidence.unsupported),

@@ -39,7 +39,7 @@ def call_notes(case: Case) -> Hold | None:
 
 
 def channel_off(case: Case) -> Hold | None:
-    return None if case.auto_send else Hold(Code.CHANNEL_OFF, "Auto-send is off for this channel")
+    return case.unearned if case.auto_send else Hold(Code.CHANNEL_OFF, "Auto-send is off for this channel")
 
 
 def paused(case: Case) -> Hold | None:

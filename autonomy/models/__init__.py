@@ -1,3 +1,4 @@
+from autonomy.models import offers, trust
 from autonomy.models.decisions import Decision
 from autonomy.models.desk import Note, Presence, SavedReply
 from autonomy.models.drafts import Citation, Draft, DraftFile, Revision, Sentence
@@ -23,4 +24,6 @@ __all__ = [
     "SavedReply",
     "Sentence",
     "Subscription",
+    "offers",
+    "trust",
 ]

@@ -15,7 +15,7 @@ from tests.support.running import eventually
 NOT_IN_THE_STORY = {
     Code.UNSUPPORTED, Code.PROMISE, Code.MODEL_FAILED, Code.GATE_ERROR, Code.PERSON_REPLIED,
     Code.FACT_CHANGED, Code.TOO_MANY, Code.THANKS_LOOP, Code.BY_HAND, Code.GUIDED, Code.FOLLOW_UP,
-    Code.READY, Code.ANSWERED_BEFORE, Code.POSTED,
+    Code.READY, Code.ANSWERED_BEFORE, Code.POSTED, Code.NOT_EARNED, Code.SPOT_CHECK, Code.CORRECTION,
 }  # fmt: skip
 
 

@@ -33,7 +33,14 @@ class SendAsItStands(Action):
     """For sending many at once, unread, so only what passed every check on its words."""
 
     name = "send"
-    WORDS_WERE_GOOD = {Code.CHANNEL_OFF, Code.PAUSED, Code.EXISTING_CUSTOMER, Code.TOO_OLD}
+    WORDS_WERE_GOOD = {
+        Code.CHANNEL_OFF,
+        Code.NOT_EARNED,
+        Code.SPOT_CHECK,
+        Code.PAUSED,
+        Code.EXISTING_CUSTOMER,
+        Code.TOO_OLD,
+    }
 
     def perform(self, **values: Any) -> str:
         self.require_seen()
