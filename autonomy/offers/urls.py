@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from autonomy.offers import views
+
+urlpatterns = [
+    path("", views.offers, name="offers"),
+    path("<uuid:pk>/accept/", views.accept, name="offer-accept"),
+    path("<uuid:pk>/dismiss/", views.dismiss, name="offer-dismiss"),
+]
