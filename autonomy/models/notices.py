@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from autonomy.models.follow_ups import FollowUp
+from autonomy.models.trust import Standing
 from connect_site.workspaces.models import Membership, Owned, User
 from mail.models import Mailbox, Thread
 
@@ -34,6 +35,7 @@ class Notice(Owned):
 
     class Kind(models.TextChoices):
         MAILBOX = "mailbox"
+        STOP = "stop"
         ESCALATION = "escalation"
         FOLLOW_UP = "follow_up"
 
@@ -41,6 +43,7 @@ class Notice(Owned):
     thread = models.ForeignKey(Thread, models.CASCADE, null=True, related_name="+")
     follow_up = models.ForeignKey(FollowUp, models.CASCADE, null=True, related_name="+")
     mailbox = models.ForeignKey(Mailbox, models.CASCADE, null=True, related_name="+")
+    standing = models.ForeignKey(Standing, models.CASCADE, null=True, related_name="+")
     # A follow-up that passes to somebody else, or anything that starts again later, is a new notice.
     promised_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     since = models.DateTimeField()
@@ -49,7 +52,7 @@ class Notice(Owned):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["thread", "follow_up", "mailbox", "promised_by", "since"],
+                fields=["thread", "follow_up", "mailbox", "standing", "promised_by", "since"],
                 nulls_distinct=False,
                 name="one_notice_an_occasion",
             )

@@ -1,4 +1,4 @@
-from django.core.validators import MaxValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from connect_site.workspaces.models import Settings
@@ -21,6 +21,18 @@ class Policy(Settings):
         default=80,
         validators=[MaxValueValidator(100)],
         help_text="In per cent. A less confident draft is held. A Lost lead always needs at least 90.",
+    )
+    error_budget = models.PositiveSmallIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(25)],
+        help_text="In per cent, from 1 to 25. Auto-send then waits until reviews show that fewer drafts "
+        "than this are wrong. Leave it empty, and the switches alone decide.",
+    )
+    spot_checks = models.PositiveSmallIntegerField(
+        default=10,
+        validators=[MinValueValidator(2), MaxValueValidator(50)],
+        help_text="In per cent, from 2 to 50. With a budget, this share is held at random for staff to read.",
     )
     sensitive_topics = models.TextField(
         blank=True,
@@ -51,6 +63,11 @@ class Policy(Settings):
             if channel == Channel.FORM
             else channel == Channel.EMAIL and self.auto_send_email
         )
+
+    @property
+    def channels(self) -> list[str]:
+        """Those for which auto-send is on."""
+        return [channel for channel in Channel.values if self.auto_sends(channel)]
 
     @property
     def topics(self) -> list[str]:
