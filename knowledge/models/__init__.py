@@ -1,6 +1,7 @@
 from knowledge.models.facts import Conflict, Fact, FactVersion
 from knowledge.models.gaps import Asking, Gap
 from knowledge.models.imports import Import, Staged, Upload
+from knowledge.models.lookups import Lookup, Record
 from knowledge.models.sites import Page, Site
 from knowledge.models.sources import Source, Use
 
@@ -11,7 +12,9 @@ __all__ = [
     "FactVersion",
     "Gap",
     "Import",
+    "Lookup",
     "Page",
+    "Record",
     "Site",
     "Source",
     "Staged",

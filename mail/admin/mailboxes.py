@@ -38,6 +38,7 @@ class MailboxAdmin(OwnedAdmin):
         ("Outgoing mail", {"fields": [*SERVER_FIELDS["smtp"], "files_sent_mail"], "classes": ["by-hand"]}),
         ("No encryption", {"fields": ["unencrypted"], "classes": ["by-hand"]}),
         ("Replies", {"fields": ["name", "role", "signature", "agent_on", "connected"]}),
+        ("Proof of the sender", {"fields": ["receiving_server"], "classes": ["collapse"]}),
         ("Folders", {"fields": ["folder", "sent_folder"], "classes": ["collapse"]}),
     ]
 

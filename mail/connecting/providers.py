@@ -8,6 +8,7 @@ from pydantic.dataclasses import dataclass
 
 from connect_site.errors import SetupError
 from mail.models import Mailbox
+from mail.reading.marks import NAMELESS
 
 Security = Mailbox.Security
 SERVER_FIELDS = {side: (f"{side}_host", f"{side}_port", f"{side}_security") for side in ("imap", "smtp")}
@@ -24,6 +25,7 @@ class Provider:
     consent_url: str = ""
     token_url: str = ""
     scope: str = ""
+    receiving_servers: tuple[str, ...] = ()  # As they name themselves in Authentication-Results (RFC 8601).
 
     @property
     def servers(self) -> dict[str, Any]:
@@ -54,6 +56,7 @@ PRESETS = {
         consent_url="https://accounts.google.com/o/oauth2/v2/auth?access_type=offline&prompt=consent",
         token_url="https://oauth2.googleapis.com/token",
         scope="https://mail.google.com/",
+        receiving_servers=("mx.google.com",),
     ),
     "microsoft": Provider(
         "Microsoft 365",
@@ -68,6 +71,7 @@ PRESETS = {
             "https://outlook.office.com/IMAP.AccessAsUser.All "
             "https://outlook.office.com/SMTP.Send offline_access"
         ),
+        receiving_servers=("mx.microsoft.com", NAMELESS),
     ),
     "fastmail": Provider(
         "Fastmail",

@@ -7,6 +7,9 @@ from connect_site.workspaces.models import Owned, Settings
 
 PORT = [MaxValueValidator(65535)]
 TENANT = [RegexValidator(r"\A[A-Za-z0-9][A-Za-z0-9.-]*\Z", "Give the tenant's ID or its domain alone.")]
+SERVER_NAME = [
+    RegexValidator(r"\A(?:\*\.[\w-]+\.)?[\w.-]+\Z", "Give the name alone, such as mx.example.com.")
+]
 
 
 class Mailbox(Owned):
@@ -54,6 +57,15 @@ class Mailbox(Owned):
         default=False,
         help_text="As Gmail and Microsoft 365 do. Otherwise Connect puts its replies in the Sent folder.",
     )
+    receiving_server = models.CharField(
+        max_length=254,
+        blank=True,
+        default="",
+        validators=SERVER_NAME,
+        help_text="Lookups believe a DMARC pass only from this server. Open the original of a mail that you sent "
+        "from outside, and copy the name that starts its first Authentication-Results header. "
+        "Leave empty for Gmail and Microsoft 365.",
+    )
     smtp_host = models.CharField("SMTP server", max_length=254)
     smtp_port = models.PositiveIntegerField("SMTP port", default=465, validators=PORT)
     smtp_security = models.CharField("SMTP security", max_length=16, choices=Security, default=Security.TLS)
@@ -81,6 +93,7 @@ class Mailbox(Owned):
 
     def clean(self) -> None:
         self.address = self.address.lower()
+        self.receiving_server = self.receiving_server.lower()
 
     @property
     def login(self) -> str:

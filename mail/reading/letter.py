@@ -38,6 +38,7 @@ class Marks:
     dmarc: str = Dmarc.UNKNOWN
     domain: str = ""  # The one that the DMARC result is about.
     spam: bool = False
+    passed_at: str = ""  # The server that the topmost header names, if that header passes the mail's author.
 
     @property
     def warning(self) -> str:

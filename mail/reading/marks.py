@@ -7,6 +7,7 @@ from mail.reading.addresses import read_addresses
 from mail.reading.letter import Marks
 from mail.terms import Dmarc
 
+NAMELESS = "(no name)"  # Microsoft leaves out the name that RFC 8601 asks for.
 _LONGEST_RESULTS = 10_000
 _DEEPEST_COMMENT = 3
 _QUOTED_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\]){0,500}+"|\((?:\\.|[^()\\]){0,500}+\)')
@@ -45,8 +46,20 @@ def read_marks(headers: Mapping[str, Sequence[str]]) -> Marks:
         return Marks(Dmarc.FAIL, _author_domain(headers), spam)
     if passed := _sole_pass(block):
         named, author = _JUDGED_DOMAIN.search(passed[1]), _author_domain(headers)
-        return Marks(Dmarc.PASS, named[1] if named and named[1] else author, spam)
+        return Marks(
+            Dmarc.PASS, named[1] if named and named[1] else author, spam, _passed_at(block[0], author)
+        )
     return Marks(spam=spam)
+
+
+def _passed_at(topmost: str, author: str) -> str:
+    """Only the topmost header is surely the server's: a sender can write one that looks like its next."""
+    passed = _sole_pass([topmost])
+    named = _JUDGED_DOMAIN.search(passed[1]) if passed else None
+    if not (author and named and named[1] == author):
+        return ""
+    name = _bare(topmost).partition(";")[0].strip().partition(" ")[0]
+    return NAMELESS if "=" in name else name
 
 
 def _own_block(all_results: Sequence[str]) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""Read-only calls to the business's own systems, for questions about one customer's own order."""
