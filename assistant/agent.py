@@ -8,12 +8,14 @@ from assistant import guidance
 from assistant.assignment import Assignment
 from assistant.deciding import decide
 from assistant.grounding import Grounding, ground
+from assistant.looking_up import Looked, look_up
 from assistant.outcomes import Blocked, NoReply, Outcome
 from assistant.reading import read
-from assistant.triage import Reading, triage
+from assistant.triage import Ask, Reading, triage
 from assistant.writers import builtin, model
 from assistant.writers.written import Brief, Written
 from autonomy.models import Policy
+from autonomy.terms import TurnKind
 from connect_site.ai.chat import Chat, ModelFailed, chat_for
 from mail.models import Thread
 from mail.terms import Step
@@ -32,25 +34,39 @@ def work(
         return NoReply(reading)
 
     on_step(Step.GROUND)
+    wait_for_lookups = look_up(job, reading)
     grounding = ground(thread.workspace, reading, subject=job.subject, text=job.text, mailbox=thread.mailbox)
+    looked = wait_for_lookups()
+    reading, grounding = _still_open(reading, grounding, looked)
 
     on_step(Step.REMEMBER)
     memories = recall(thread.mailbox, thread.contact, thread.channel)
     rules = guidance.tightened(directives(memories), thread.guidance)
     if rules.block:
-        return Blocked(reading, rules.block)
+        return Blocked(reading, rules.block, looked.records)
 
     on_step(Step.DRAFT)
     chat = chat_for(thread.workspace)
     brief = _brief(job, reading, grounding, memories, rules)
+    brief = replace(brief, details=looked.details, looked_up=bool(looked.answers))
     written, failure = _draft(chat, brief, thread)
 
     on_step(Step.DECIDE)
     # A translated mail has had its two calls, and is held for its open question whatever a third would say.
     may_ask = not failure and not _needs_translating(brief)
     second_opinion = partial(model.second_opinion, chat) if chat and may_ask else None
-    drafted = decide(job, reading, grounding, rules, written, policy, failure, second_opinion)
-    return replace(drafted, memories=tuple(memories))
+    drafted = decide(job, reading, grounding, rules, written, policy, failure, second_opinion, looked)
+    return replace(drafted, memories=tuple(memories), records=looked.records)
+
+
+def _still_open(reading: Reading, grounding: Grounding, looked: Looked) -> tuple[Reading, Grounding]:
+    """Without the questions that a record answers. Answering those is giving information."""
+    if not looked.answers:
+        return reading, grounding
+    findings = tuple(one for one in grounding.findings if one.question not in looked.answers)
+    questions = tuple(one.question for one in findings)
+    kind = TurnKind.INFORMATION if all(one.ask is Ask.INFORMATION for one in questions) else TurnKind.MIXED
+    return replace(reading, kind=kind, questions=questions), Grounding(findings)
 
 
 def _draft(chat: Chat | None, brief: Brief, thread: Thread) -> tuple[Written, str]:

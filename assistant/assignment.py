@@ -8,8 +8,10 @@ from assistant.writers.written import Turn
 from autonomy.gates import Code
 from autonomy.terms import Trigger
 from connect_site.errors import Refused
+from knowledge.models import Record
 from knowledge.readers import read_file
 from mail.models import Attachment, Message, Thread
+from mail.proof import why_unproven
 from mail.reading import Attached
 from mail.terms import NEED_A_PERSON, State
 from mail.threads import bare_subject
@@ -27,6 +29,7 @@ class Assignment:
     thread: Thread  # Need not be saved: a rehearsal's never is.
     subject: str
     text: str
+    messages: tuple[Message, ...] = ()  # None for old or made-up mail, for which no lookup is asked.
     parts: tuple[str, ...] = ()  # The several messages that `text` joins, when there are several.
     sender_name: str = ""
     forwarded_by: str = ""
@@ -57,6 +60,7 @@ def assignment_for(thread: Thread, messages: Sequence[Message]) -> Assignment:
         thread=thread,
         subject=messages[0].subject,
         text="\n\n".join(parts),
+        messages=() if any(one.state == State.IMPORTED for one in messages) else tuple(messages),
         parts=parts,
         unsettled=unsettled.order_by("received_at").first(),
         trigger=Trigger(escalated.trigger) if escalated else None,
@@ -67,7 +71,7 @@ def assignment_for(thread: Thread, messages: Sequence[Message]) -> Assignment:
             f"{one.sender_name}\n{one.subject}\n{one.text}" for one in thread.messages.filter(posted=True)
         ),
         only_posted=all(message.posted for message in messages),
-        history=tuple(Turn(message.ours, message.text) for message in reversed(earlier)),
+        history=_history(thread, list(reversed(earlier)), messages),
         attachments=read_attachments(Attachment.objects.filter(message__in=messages)),
         call_notes=thread.contact.recent_call_notes(),
     )
@@ -81,6 +85,17 @@ def read_attachments(parts: Iterable[Attachment | Attached]) -> tuple[tuple[str,
             room -= len(text or "")
             read.append((part.name or "unnamed", text))
     return tuple(read)
+
+
+def _history(thread: Thread, earlier: Sequence[Message], in_hand: Sequence[Message]) -> tuple[Turn, ...]:
+    """A forged mail joins the real customer's thread, so it must not bring up what they were told."""
+    turns = [Turn(message.ours, message.text) for message in earlier]
+    records = Record.objects.filter(message__in=earlier).values_list("sentences", flat=True)
+    told = {sentence for sentences in records for sentence in sentences}
+    if told and any(why_unproven(message, thread.contact.address) for message in in_hand):
+        for sentence in sorted(told, key=len, reverse=True):
+            turns = [Turn(turn.ours, turn.text.replace(sentence, "")) for turn in turns]
+    return tuple(turns)
 
 
 def _said(thread: Thread, message: Message) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from assistant.assignment import Assignment
 from assistant.grounding import Finding, Grounding
+from assistant.looking_up import Looked
 from assistant.outcomes import Drafted
 from assistant.triage import Ask, Question, Reading
 from assistant.writers import builtin
@@ -35,11 +36,13 @@ def decide(
     policy: Policy,
     model_failure: str,
     second_opinion: SecondOpinion | None,
+    looked: Looked,
 ) -> Drafted:
     thread = job.thread
     claims = claims_in(
         written.text,
         written.facts,
+        details=looked.details,
         customer_text=f"{job.subject}\n{job.text}",
         names=[reading.first_name, job.sender_name, thread.workspace.name],
         commitments=written.commitments,
@@ -47,10 +50,11 @@ def decide(
     )
     # Calling a question a greeting would escape the caps, so the writer may only make the kind stricter.
     kind = written.kind if reading.kind == TurnKind.ACTION else reading.kind
+    all_looked_up = looked.answers and not _first_asking(reading, Ask.INFORMATION)
     case = Case(
         text=written.text,
         claims=claims,
-        confidence=capped(written.confidence, kind, grounding.match),
+        confidence=capped(written.confidence, kind, 1.0 if all_looked_up else grounding.match),
         threshold=policy.threshold,
         auto_send=policy.auto_sends(thread.channel),
         unearned=budget.hold_for(policy, written.writer),
@@ -63,8 +67,9 @@ def decide(
         or (POSTED_UNSUBSCRIBE if reading.unsubscribes and job.only_posted else ""),
         unsubscribes=reading.unsubscribes and not job.only_posted,
         price_request=_first_asking(reading, Ask.PRICING),
-        personal_request=_first_asking(reading, Ask.GUARANTEE, Ask.ACTION, Ask.OWN_ORDER),
-        unanswered=tuple(dict.fromkeys(_unanswered(grounding, written, claims))),
+        lookup_problem=looked.problem,
+        personal_request=_first_asking(reading, Ask.GUARANTEE, Ask.ACTION, Ask.OWN_ORDER) or looked.left_open,
+        unanswered=tuple(dict.fromkeys(_unanswered(grounding, looked, written, claims))),
         directives=rules,
         conflicts=tuple(map(str, disagreeing(fact for claim in claims for fact in claim.facts))),
         unread_attachments=tuple(name for name, text in job.attachments if text is None),
@@ -87,12 +92,18 @@ def _first_asking(reading: Reading, *asks: Ask) -> str:
     return next((question.text for question in reading.questions if question.ask in asks), "")
 
 
-def _unanswered(grounding: Grounding, written: Written, claims: Sequence[Claim]) -> Iterator[str]:
+def _unanswered(
+    grounding: Grounding, looked: Looked, written: Written, claims: Sequence[Claim]
+) -> Iterator[str]:
     """A question counts as answered only if a supported sentence rests on a Fact that answers it."""
     used = {fact for claim in claims for fact in claim.facts}
     for finding in grounding.findings:
         if not (finding.answered and used & set(finding.answer)):
             yield finding.question.text
+    told = {(detail.label, detail.value) for claim in claims for detail in claim.details}
+    for question, asked in looked.answers.items():
+        if any((detail.label, detail.value) not in told for detail in asked):
+            yield question.text
     yield from written.unanswered
     if NO_ANSWER_YET in written.text and not written.unanswered:
         yield NO_ANSWER_YET

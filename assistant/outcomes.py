@@ -6,6 +6,7 @@ from assistant.grounding import Grounding
 from assistant.triage import Reading
 from autonomy.gates import Case, Hold, Result, first_hold
 from autonomy.terms import TurnKind
+from knowledge.models import Record
 from memory.models import Memory
 from memory.recall import Recalled
 
@@ -21,6 +22,7 @@ class NoReply:
 class Blocked:
     reading: Reading
     by: Memory
+    records: tuple[Record, ...] = ()
     code = "blocked"
 
     @property
@@ -38,6 +40,7 @@ class Drafted:
     results: tuple[Result, ...]
     gaps: tuple[str, ...]
     memories: tuple[Recalled, ...] = ()
+    records: tuple[Record, ...] = ()
 
     @property
     def hold(self) -> Hold | None:

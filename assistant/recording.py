@@ -1,5 +1,6 @@
 """The one function that turns the agent's outcome into rows."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from django.db import transaction
@@ -12,6 +13,7 @@ from autonomy.gates import Code
 from autonomy.models import Decision, Draft
 from autonomy.revisions import add_revision
 from knowledge import gaps
+from knowledge.models import Lookup, Record
 from mail import leases
 from mail.contacting import restrict
 from mail.leases import Lease
@@ -38,6 +40,8 @@ def record(lease: Lease, outcome: Outcome) -> None:
     by_mail = not all(message.posted for message in lease.messages)  # A form takes anybody's address.
     if by_mail and outcome.reading.unsubscribes and not outcome.reading.instruction:
         restrict(thread.workspace, thread.contact.address, Restriction.Kind.UNSUBSCRIBED, "Asked us by mail")
+    if not isinstance(outcome, NoReply):
+        _keep_records(lease, outcome.records)
     match outcome:
         case NoReply():
             resolve_if_finished(thread)
@@ -57,10 +61,11 @@ def record_failure(lease: Lease, reason: str) -> None:
 
 def _record_draft(lease: Lease, thread: Thread, outcome: Drafted, replaced: Draft | None) -> None:
     case, hold = outcome.case, outcome.hold
+    looked_up = any(not record.problem for record in outcome.records)
     draft = Draft.objects.create(
         workspace=thread.workspace,
         thread=thread,
-        cc=replaced.cc if replaced and hold else [],
+        cc=replaced.cc if replaced and hold and not looked_up else [],  # That is for the sender alone.
         writer=outcome.writer,
         kind=outcome.kind,
         match=outcome.grounding.match,
@@ -84,6 +89,16 @@ def _record_draft(lease: Lease, thread: Thread, outcome: Drafted, replaced: Draf
         acknowledgements.send_once(draft)
     else:
         outbox.put(draft, revision, by=None)
+
+
+def _keep_records(lease: Lease, records: Sequence[Record]) -> None:
+    Record.objects.filter(message__in=lease.messages).update(replaced=True)
+    for record in records:
+        record.message = lease.messages[-1]
+        record.lookup = Lookup.objects.filter(
+            pk=str(record.lookup_id)
+        ).first()  # It may have been removed since.
+        record.save()
 
 
 def _withdraw_held(thread: Thread) -> Draft | None:

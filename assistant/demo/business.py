@@ -4,6 +4,7 @@ from pathlib import Path
 
 from django.db import transaction
 
+from assistant.demo import orders
 from connect_site import home
 from connect_site.workspaces.models import Membership, Role, User, Workspace
 from knowledge import sources
@@ -15,6 +16,7 @@ from memory.models import Memory, Tier
 SUPPORT = "help@hollowmere.example"
 TRADE = "trade@hollowmere.example"
 FOLDERS = {SUPPORT: "INBOX", TRADE: "Trade"}
+RECEIVING_SERVER = "mx.hollowmere.example"
 MANAGER = "manager@hollowmere.example"
 
 
@@ -44,6 +46,7 @@ def load() -> Workspace:
     )
     _memory(workspace, _mailbox(workspace, TRADE, role="sales", agent_on=False))
     _contacts(workspace, manager)
+    orders.add_lookup(workspace)
     return workspace
 
 
@@ -58,6 +61,7 @@ def _mailbox(workspace: Workspace, address: str, *, role: str, agent_on: bool) -
         connected=False,  # Until the post office opens.
         imap_host=HOST,
         smtp_host=HOST,
+        receiving_server=RECEIVING_SERVER,
         folder=FOLDERS[address],
     )
 

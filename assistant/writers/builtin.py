@@ -1,12 +1,14 @@
 """The writer that needs no chat model: it sets the Facts that answer each question in a short mail."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from assistant.grounding import Finding
 from assistant.triage.reading import Ask
 from assistant.writers.quoting import Quote, paragraphs, quotes
 from assistant.writers.written import NO_ANSWER_YET, Brief, Written
 from autonomy.terms import Trigger, TurnKind
+from knowledge.lookups.details import Detail
 from knowledge.models import Fact
 
 WRITER = "built-in"
@@ -38,7 +40,7 @@ def write(brief: Brief) -> Written:
     answered = [
         finding for finding, answer in zip(asked, answers, strict=True) if answer and finding.answered
     ]
-    body = list(_body(answers))
+    body = [*_records(brief.details if brief.looked_up else ()), *_body(answers)]
     if len(answers) < len(findings):
         body.append(HOLDING_LINE)
     body = body or [NO_ANSWER_YET]
@@ -48,14 +50,20 @@ def write(brief: Brief) -> Written:
     text = "\n\n".join(filter(None, [greeting, courtesy, *body]))
     if brief.max_words and len(text.split()) > brief.max_words:
         text = "\n\n".join([greeting, *body])
+    needs_no_fact = kind == TurnKind.ACTION or (brief.looked_up and not asked)
     return Written(
         writer=WRITER,
         text=text,
         facts=tuple(dict.fromkeys(quote.fact for answer in answers for quote in answer)),
-        confidence=ACTION_CONFIDENCE if kind == TurnKind.ACTION else brief.grounding.match or 0.0,
+        confidence=ACTION_CONFIDENCE if needs_no_fact else brief.grounding.match or 0.0,
         kind=kind,
         unanswered=tuple(finding.question.text for finding in findings if finding not in answered),
     )
+
+
+def _records(details: Sequence[Detail]) -> Iterator[str]:
+    for opening, its_own in groupby(details, lambda detail: detail.opening):
+        yield "\n".join([opening, *(detail.line for detail in its_own)])
 
 
 def _answers(findings: Sequence[Finding]) -> list[list[Quote]]:

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, Field
 from assistant.writers.written import Brief, Written
 from autonomy.terms import Trigger, TurnKind
 from connect_site.ai.chat import Chat
+from knowledge.lookups.details import Detail
 from knowledge.models import Fact
 from memory.tags import LANGUAGES
 
@@ -103,7 +104,7 @@ def _content(brief: Brief, facts: Sequence[Fact]) -> dict[str, object]:
             for turn in brief.history[-MOST_TURNS:]
         ],
         "guidance": brief.guidance,
-        "facts": _by_heading(facts),
+        "facts": _by_heading(facts, brief.details),
         "attachments": [{"name": name, "text": text[:TURN_BUDGET]} for name, text in brief.attachments[:3]],
         "mail": _mail(brief),
         "language": _language(brief),
@@ -111,10 +112,12 @@ def _content(brief: Brief, facts: Sequence[Fact]) -> dict[str, object]:
     return {name: value for name, value in content.items() if value or name == "facts"}
 
 
-def _by_heading(facts: Sequence[Fact]) -> dict[str, dict[int, str]]:
+def _by_heading(facts: Sequence[Fact], details: Sequence[Detail]) -> dict[str, dict[int, str]]:
     grouped: dict[str, dict[int, str]] = {}
     for id, fact in enumerate(facts, 1):
         grouped.setdefault(fact.heading, {})[id] = fact.text
+    for id, detail in enumerate(details, len(facts) + 1):
+        grouped.setdefault(f"This customer's {detail.about}", {})[id] = detail.sentence
     return grouped
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from assistant.grounding import Grounding
 from assistant.triage.reading import Reading
 from autonomy.terms import Trigger, TurnKind
+from knowledge.lookups.details import Detail
 from knowledge.models import Fact
 
 NO_ANSWER_YET = "We do not have that answer yet."
@@ -35,6 +36,8 @@ class Brief:
     language: str = ""  # The language that a directive demands.
     never_say: tuple[str, ...] = ()
     attachments: tuple[tuple[str, str], ...] = ()  # The name and text of each that could be read.
+    details: tuple[Detail, ...] = ()  # From the sender's own records.
+    looked_up: bool = False  # They answer a question, which `grounding` therefore leaves out.
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,10 @@ def pricing(case: Case) -> Hold | None:
     if case.price_request:
         return _quoting(Code.PRICING, "Only a person sets or changes a price", case.price_request)
     for claim in case.claims:
-        quotable = [fact for fact in claim.facts if fact.source.prices_may_be_quoted]
-        if amounts(claim.text) - {amount for fact in quotable for amount in amounts(fact.statement)}:
+        quotable = [fact.statement for fact in claim.facts if fact.source.prices_may_be_quoted]
+        quotable += [one.value for one in claim.details if one.record.prices_may_be_quoted]
+        barred = any(one.is_amount and not one.record.prices_may_be_quoted for one in claim.details)
+        if barred or amounts(claim.text) - {amount for words in quotable for amount in amounts(words)}:
             return _quoting(Code.PRICING, "The draft states an amount of money", claim.text)
     return None
 

@@ -34,6 +34,14 @@ class Detail:
         return f"The {self.label.lower()} of your {self.about} is {self.value.rstrip('.')}."
 
     @property
+    def wordings(self) -> tuple[str, ...]:
+        return self.sentence, self.line, f"Your {self.label.lower()} is {self.value.rstrip('.')}."
+
+    def is_stated_in(self, text: str) -> bool:
+        is_distinct = self.value not in ("Yes", "No")
+        return is_distinct and bool(re.search(rf"(?<!\w){re.escape(self.value)}(?!\w)", text, re.I))
+
+    @property
     def is_amount(self) -> bool:
         """Shops often give a total with no currency."""
         bare = _MONEY.search(self.label) and re.fullmatch(r"-?\d[\d.,]*", self.value)

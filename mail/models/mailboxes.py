@@ -62,8 +62,8 @@ class Mailbox(Owned):
         blank=True,
         default="",
         validators=SERVER_NAME,
-        help_text="Lookups believe a DMARC pass only from this server. Open the original of a mail that you sent "
-        "from outside, and copy the name that starts its first Authentication-Results header. "
+        help_text="Lookups believe a DMARC pass only from this server. Open the original of a mail that "
+        "you sent from outside, and copy the name that starts its first Authentication-Results header. "
         "Leave empty for Gmail and Microsoft 365.",
     )
     smtp_host = models.CharField("SMTP server", max_length=254)

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from assistant.demo import business, story
+from assistant.demo import business, orders, story
 from assistant.demo.post_office import PostOffice
 from autonomy.gates import Code
 from autonomy.models import Sentence
@@ -24,7 +24,7 @@ def test_the_demos_mail_shows_every_outcome_and_hold_reason():
     workspace, office, stop = business.load(), PostOffice(), threading.Event()
     deadline = threading.Timer(180, stop.set)
     deadline.start()
-    with office.open_for(workspace):
+    with office.open_for(workspace), orders.open_for(workspace):
         story.tell(workspace, office, stop)
         deadline.cancel()
         eventually(lambda: not Message.objects.filter(state=State.WAITING).exists())

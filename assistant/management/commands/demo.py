@@ -1,4 +1,4 @@
-from assistant.demo import business
+from assistant.demo import business, orders
 from connect_site.runtime.management.commands import serve
 from mail.models import Mailbox
 
@@ -8,6 +8,7 @@ class Command(serve.Command):
     children = (*serve.Command.children, "demo_mail")
 
     def prepare(self) -> None:
+        orders.reserve_port()
         # After a crash they would still point at the last run's ports.
         Mailbox.within(business.load()).filter(address__in=business.FOLDERS).update(connected=False)
 
