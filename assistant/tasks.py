@@ -6,12 +6,13 @@ from django.db import InterfaceError, OperationalError
 
 from assistant import agent
 from assistant.assignment import Assignment, assignment_for
-from assistant.outcomes import NoReply, Outcome
+from assistant.outcomes import Drafted, NoReply, Outcome
 from assistant.reading import joined, read
 from assistant.recording import record, record_failure
 from assistant.triage import Reading, triage
 from autonomy import outbox
 from autonomy.models import Policy
+from autonomy.trust.budget import spot_checked
 from connect_site.ai import chat, encoders
 from mail import leases
 from mail.leases import Lease
@@ -63,4 +64,7 @@ def _outcome(lease: Lease) -> Outcome:
 
 def _work(lease: Lease, job: Assignment, reading: Reading | None = None) -> Outcome:
     waiting = leases.unworked().filter(thread=lease.thread, thread__lease=lease.thread.lease)
-    return agent.work(job, reading=reading, on_step=lambda step: waiting.update(step=step))
+    outcome = agent.work(job, reading=reading, on_step=lambda step: waiting.update(step=step))
+    if isinstance(outcome, Drafted):  # Here and not in the agent, so that no rehearsal is left to chance.
+        return replace(outcome, results=spot_checked(outcome.results, lease.thread))
+    return outcome

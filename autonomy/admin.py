@@ -1,6 +1,10 @@
+from copy import copy
+from typing import Any
+
 from django import forms
 from django.contrib import admin
 from django.db.models import Count, Q
+from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import format_html
@@ -8,8 +12,12 @@ from django.utils.html import format_html
 from autonomy.gates import Code
 from autonomy.models import Decision, Draft, FollowUp, Policy, SavedReply
 from autonomy.terms import Trigger
+from autonomy.trust import standings
+from autonomy.trust.preview import preview
+from autonomy.trust.report import report
 from connect_site.workspaces.models import Role
 from connect_site.workspaces.owned_admin import LogAdmin, OwnedAdmin, SettingsAdmin, link
+from connect_site.workspaces.pages import page
 from connect_site.workspaces.scoping import MemberRequest
 
 
@@ -19,15 +27,62 @@ def thread_link(row: Decision | FollowUp) -> str:
     return link(thread.get_absolute_url(), f"{thread.contact}: {str(thread)[:50]}") if thread else ""
 
 
+def _setting(policy: Policy, name: str) -> str:
+    value = getattr(policy, name)
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "none" if value is None else f"{value}%"
+
+
 @admin.register(Policy)
 class PolicyAdmin(SettingsAdmin):
     about = "A draft leaves by itself only when every gate passes. Nothing waives an unsupported sentence."
     fieldsets = [
         (None, {"fields": ["auto_send_email", "auto_send_form", "threshold", "automatic_line"]}),
+        ("Auto-send on evidence", {"fields": ["error_budget", "spot_checks"]}),
         ("Escalation", {"fields": ["sensitive_topics", "escalations_reviewed"]}),
         ("While a draft is held", {"fields": ["acknowledge", "acknowledgement"]}),
     ]
     readonly_fields = ["escalations_reviewed"]
+    change_form_outer_before_template = "trust/report.html"
+    previewed_fields = ("auto_send_email", "auto_send_form", "threshold", "error_budget")
+
+    def aside(self, request: MemberRequest, row: Policy) -> dict[str, Any]:
+        return report(row)
+
+    def perform(self, request: MemberRequest, form: forms.ModelForm) -> Policy:
+        policy = form.save()
+        standings.follow(policy)
+        return policy
+
+    def change_view(self, request: MemberRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        unseen = request.method == "POST" and "previewed" not in request.POST
+        saved = (
+            self.get_object(request, object_id) if unseen and self.has_change_permission(request) else None
+        )
+        shown = self._preview(request, saved) if saved else None
+        return shown or super().change_view(request, object_id, *args, **kwargs)
+
+    def _preview(self, request: MemberRequest, saved: Policy) -> HttpResponse | None:
+        """None if there is nothing to show first."""
+        form = self.get_form(request, saved, change=True)(request.POST, instance=copy(saved))
+        changed = [name for name in self.previewed_fields if name in form.changed_data]
+        if form.errors or not changed:  # Not `is_valid`, which would save it.
+            return None
+        proposed = form.instance
+        if not (found := preview(saved, proposed)).total:
+            return None
+        context = {
+            "title": "Before you save",
+            "preview": found,
+            "saved": saved,
+            "proposed": proposed,
+            "changes": [
+                (form[name].label, _setting(saved, name), _setting(proposed, name)) for name in changed
+            ],
+            "typed": [(name, request.POST[name]) for name in form.fields if name in request.POST],
+        }
+        return page(request, "trust/preview.html", context)
 
     @admin.display(description="What staff made of escalations")
     def escalations_reviewed(self, policy: Policy) -> str:

@@ -15,6 +15,7 @@ from autonomy.models import Copy, Decision, Draft, DraftFile, Revision
 from autonomy.recheck import why_not_send
 from autonomy.revisions import add_revision
 from autonomy.terms import Verdict
+from autonomy.trust import trials
 from connect_site.errors import Refused
 from connect_site.language.sentences import split_sentences
 from connect_site.workspaces.models import User
@@ -84,8 +85,11 @@ def detach(file: DraftFile) -> None:
 
 
 @transaction.atomic
-def release(draft: Draft, *, by: User, revision: Revision | None = None) -> None:
-    """Sends a held draft. `revision` is the text that the person saw, and by default the latest."""
+def release(draft: Draft, *, by: User, revision: Revision | None = None, read: bool = True) -> None:
+    """Sends a held draft. `revision` is the text that the person saw, and by default the latest.
+
+    Only a draft that they have `read` says anything about its writer.
+    """
     thread = _lock_held(draft)
     revision = revision or draft.latest()
     if not revision.text:
@@ -96,6 +100,8 @@ def release(draft: Draft, *, by: User, revision: Revision | None = None) -> None
         raise Refused("Connect is working on a newer message in this thread. Read that before you reply.")
     Thread.objects.filter(pk=thread.pk).update(snoozed_until=None)
     outbox.put(draft, revision, by=by)
+    if read:
+        trials.note(draft, sent=revision)
 
 
 @transaction.atomic
@@ -144,7 +150,7 @@ def begin(thread: Thread, *, by: User) -> Draft:
 
 
 @transaction.atomic
-def discard(draft: Draft, *, by: User) -> None:
+def discard(draft: Draft, *, by: User, read: bool = True) -> None:
     thread = _lock_held(draft)
     Draft.objects.filter(pk=draft.pk).update(status=Draft.Status.DISCARDED)
     being_redrafted = Q(state=State.WAITING) & ~Q(step=Step.SEND)
@@ -153,6 +159,8 @@ def discard(draft: Draft, *, by: User) -> None:
     Decision.log(draft, Decision.Outcome.DISCARDED, code=draft.code, by=by)
     Thread.objects.filter(pk=thread.pk).update(guidance="")
     follow_ups.resolve_if_finished(thread)
+    if read:
+        trials.note(draft, sent=None)
 
 
 @transaction.atomic
@@ -173,14 +181,15 @@ def undo(draft: Draft, *, by: User) -> None:
         )
         Thread.objects.filter(pk=thread.pk).update(stage=Stage.OPEN)
     Decision.log(draft, Decision.Outcome.UNDONE, by=by)
+    trials.forget(draft)
 
 
 @transaction.atomic
-def dismiss(thread: Thread, *, by: User) -> None:
+def dismiss(thread: Thread, *, by: User, read: bool = True) -> None:
     """Says that nothing more is to be done about a thread's held, blocked, failed or uncertain mail."""
     thread = threads.lock(thread)
     if held := thread.drafts.filter(status=Draft.Status.HELD).first():
-        discard(held, by=by)
+        discard(held, by=by, read=read)
     remaining = thread.messages.filter(ours=False, state__in=NEED_A_PERSON)
     dismissed = remaining.update(state=State.DISCARDED, reason=f"Discarded by {by}")
     if dismissed + thread.messages.filter(ours=True).exclude(code="").update(code=""):
@@ -196,6 +205,14 @@ def redraft(thread: Thread, *, by: User | None) -> None:
         raise Refused("This thread has no mail that Connect could draft for.")
     Decision.log(thread, Decision.Outcome.REDRAFT, by=by)
     leases.wake_for(thread)
+
+
+@transaction.atomic
+def turn_down(thread: Thread, *, by: User) -> None:
+    """Redrafts for somebody who has read the held draft and wants another, which counts as discarding it."""
+    redraft(thread, by=by)
+    if held := thread.drafts.filter(status=Draft.Status.HELD).first():
+        trials.note(held, sent=None)
 
 
 def draftable(thread: Thread) -> QuerySet[Message]:

@@ -42,7 +42,7 @@ def set_automation(thread: Thread, automation: str, *, by: User) -> None:
 
 
 @transaction.atomic
-def set_stage(thread: Thread, stage: str, *, by: User) -> None:
+def set_stage(thread: Thread, stage: str, *, by: User, read: bool = True) -> None:
     """Resolving a thread, or marking it as spam, discards what waits in it. Reopening brings that back."""
     thread = threads.lock(thread)
     if stage in TERMINAL_STAGES:
@@ -50,7 +50,7 @@ def set_stage(thread: Thread, stage: str, *, by: User) -> None:
             raise Refused("A mail in this thread is in the outbox. Take it back first, or let it leave.")
         if thread.messages.filter(ours=False, state=State.WAITING).exists():
             raise Refused("Connect is still working on mail in this thread. Try again in a moment.")
-        drafts.dismiss(thread, by=by)
+        drafts.dismiss(thread, by=by, read=read)
     elif thread.stage in TERMINAL_STAGES:
         last = thread.drafts.order_by("created_at").last()
         if last and last.status == Draft.Status.DISCARDED:
@@ -83,7 +83,7 @@ def add_note(thread: Thread, text: str, *, by: User) -> None:
 @transaction.atomic
 def guide(thread: Thread, text: str, *, by: User, tier: Tier | None = None, key: str = "") -> None:
     """Redrafts a thread on a person's guidance and, if they name a tier, keeps it there as memory."""
-    drafts.redraft(thread, by=by)
+    drafts.turn_down(thread, by=by)
     Thread.objects.filter(pk=thread.pk).update(guidance=text)
     Note.objects.create(workspace=thread.workspace, thread=thread, text=text, by=by, is_guidance=True)
     if tier is not None:

@@ -1,6 +1,7 @@
 """What may have changed between a draft's release and the moment that it leaves."""
 
 import logging
+from dataclasses import replace
 from datetime import timedelta
 
 from django.db.models import F, Min
@@ -9,6 +10,7 @@ from django.utils import timezone
 from autonomy.gates import Case, Code, Hold, rules
 from autonomy.models import Citation, Draft, Outgoing, Policy
 from autonomy.terms import TurnKind
+from autonomy.trust import budget
 from knowledge.conflicts import disagreeing
 from knowledge.models import Fact
 from knowledge.search import searchable
@@ -114,7 +116,8 @@ def thanks_loop(outgoing: Outgoing, thread: Thread) -> Hold | None:
 
 def switched_off(outgoing: Outgoing, thread: Thread) -> Hold | None:
     """Gates 2, 4 and 5 again, since a person may have stepped in while the agent drafted."""
-    case = _standing(thread)
+    unearned = budget.hold_for(Policy.of(thread.workspace), outgoing.draft.writer)
+    case = replace(_standing(thread), unearned=unearned)
     return rules.existing_customer(case) or rules.channel_off(case) or rules.paused(case)
 
 

@@ -22,6 +22,7 @@ class Result:
     number: str
     title: str
     hold: Hold | None
+    floor: int = 0  # For gate 3, the confidence that the draft needed whatever the threshold.
 
 
 GATES = (
@@ -53,7 +54,10 @@ GATES = (
 
 def judge(case: Case) -> tuple[Result, ...]:
     """Every gate's result. None is skipped, so staff see all that stands in a draft's way."""
-    return tuple(Result(gate.number, gate.title, _ask(gate, case)) for gate in GATES)
+    return tuple(
+        Result(gate.number, gate.title, _ask(gate, case), rules.floor(case.lead) if gate.number == "3" else 0)
+        for gate in GATES
+    )
 
 
 def first_hold(results: Sequence[Result]) -> Hold | None:

@@ -23,10 +23,14 @@ def existing_customer(case: Case) -> Hold | None:
 
 
 def low_confidence(case: Case) -> Hold | None:
-    bar = max(case.threshold, LOST_LEAD_FLOOR) if case.lead == Lead.LOST else case.threshold
+    bar = max(case.threshold, floor(case.lead))
     if case.confidence < bar:
         return Hold(Code.LOW_CONFIDENCE, f"Confidence {case.confidence}% - below the {bar}% threshold")
     return None
+
+
+def floor(lead: str) -> int:
+    return LOST_LEAD_FLOOR if lead == Lead.LOST else 0
 
 
 def call_notes(case: Case) -> Hold | None:

@@ -138,6 +138,7 @@ def _apply(request: MemberRequest, name: str, row: object, data: dict[str, str |
         return ""
     assert isinstance(row, Thread)
     form = ACTIONS[name](request, row, data | {"tags": ",".join([*row.tags, data["tags"] or ""])})
+    form.in_bulk = True
     form.run()
     return _faults(form)
 

@@ -45,6 +45,8 @@ REDRAFT = Fix("Draft again", action="redraft")
 def reasons(request: MemberRequest, draft: Draft) -> list[Reason]:
     """Why a draft is held, the deciding reason first. No fix is offered twice."""
     holds = draft.holds
+    if len(holds) > 1:  # It would not have gone anyway.
+        holds = [hold for hold in holds if hold["code"] != Code.SPOT_CHECK]
     if draft.code not in (hold["code"] for hold in holds):  # Held by a person, or just before sending.
         holds = [{"code": draft.code, "reason": draft.reason, "detail": ""}, *holds]
     found: list[Reason] = []
@@ -109,6 +111,8 @@ class _Fixes:
                 return [Fix("Read the call notes", link="#calls")]
             case Code.CHANNEL_OFF:
                 return self._auto_send()
+            case Code.NOT_EARNED | Code.SPOT_CHECK:
+                return self._reviews(code)
             case Code.PAUSED:
                 return self._resume()
             case Code.FACT_CHANGED | Code.GATE_ERROR:
@@ -148,6 +152,15 @@ class _Fixes:
         # The toggle is the fix only if the reply was otherwise good enough.
         alone = self.draft.code == Code.CHANNEL_OFF
         return [self._managers("Turn on auto-send", "autonomy_policy", policy.pk)] if alone else []
+
+    def _reviews(self, code: str) -> list[Fix]:
+        if self.draft.code != code:
+            return []
+        advice = Fix("Send it, correct it or discard it.")
+        if self.request.role != Role.MANAGER:
+            return [advice]
+        policy = Policy.of(self.thread.workspace)
+        return [advice, self._admin("See the reviews", "autonomy_policy", policy.pk)]
 
     def _resume(self) -> list[Fix]:
         if self.thread.automation != Automation.ON:

@@ -12,12 +12,14 @@ from django.utils import timezone
 from autonomy.gates import Code
 from autonomy.models import Decision, FollowUp
 from autonomy.models.notices import Notice, Outage, Subscription
+from autonomy.models.trust import Standing
 from connect_site.runtime.tasks import queue
 from connect_site.workspaces.models import Membership, Role, Workspace
 from mail.models import Mailbox, Thread
 from mail.models.threads import HELD
 
 FAILING_FOR = timedelta(minutes=5)  # Mail servers restart, and the fetcher gets over that by itself.
+STOPPED_FOR = timedelta(seconds=30)  # The review that stopped auto-send may be undone.
 DIGEST_HOUR = 8
 TURN = timedelta(minutes=15)  # After this, a task that never reported back is replaced.
 BATCH = 200  # Of each kind in one sweep, so that the other sweeps are not kept waiting.
@@ -29,6 +31,7 @@ def sweep() -> None:
     _note_escalations()
     _note_follow_ups(now)
     _note_outages(now)
+    _note_stops(now)
     _wake_senders(timezone.now())
 
 
@@ -71,6 +74,12 @@ def _note_outages(now: datetime) -> None:
             mailbox_id=outage.mailbox_id,
             since=outage.created_at,
         )
+
+
+def _note_stops(now: datetime) -> None:
+    noted = Notice.objects.filter(standing=OuterRef("pk"), since=OuterRef("stopped_at"))
+    for one in Standing.objects.filter(REAL, ~Exists(noted), stopped_at__lte=now - STOPPED_FOR):
+        _note(one.workspace_id, Notice.Kind.STOP, None, standing=one, since=one.stopped_at)
 
 
 @transaction.atomic

@@ -21,6 +21,7 @@ LONGEST_RETRY_MINUTES = 60
 MOST_LISTED = 25
 NOUNS = {
     Notice.Kind.MAILBOX: ("failing mailbox", "failing mailboxes"),
+    Notice.Kind.STOP: ("stop of auto-send", "stops of auto-send"),
     Notice.Kind.ESCALATION: ("escalation", "escalations"),
     Notice.Kind.FOLLOW_UP: ("overdue follow-up", "overdue follow-ups"),
 }
@@ -41,7 +42,7 @@ def tell(pk: UUID, turn: UUID) -> None:
     subscription = row.select_related("workspace", "member__user").get()
     notices = list(
         subscription.notices.select_related(
-            "thread__contact", "follow_up__thread__contact", "mailbox"
+            "thread__contact", "follow_up__thread__contact", "mailbox", "standing"
         ).order_by("since")
     )
     items = [item for notice in notices if (item := _item(notice))]
@@ -95,6 +96,9 @@ def _item(notice: Notice) -> Item | None:
     ).exists():
         lines = f"No mail is coming in from {mailbox}", mailbox.last_error
         path = reverse("admin:mail_mailbox_change", args=[mailbox.pk])
+    elif (standing := notice.standing) and standing.stopped and standing.stopped_at == notice.since:
+        lines = "Auto-send has stopped, and drafts are held", standing.why_stopped
+        path = reverse("admin:autonomy_policy_changelist")
     else:
         return None
     headline, detail = (Truncator(one_line(line)).chars(200) for line in lines)

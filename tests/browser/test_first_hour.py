@@ -70,6 +70,9 @@ def test_a_manager_gets_from_an_empty_installation_to_an_automatic_reply(mailroo
     start(page, "Turn on auto-send")
     page.check("[name=auto_send_email]")
     save(page)
+    expect(page.get_by_role("heading", name="1 would now go out")).to_be_visible()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save this change").click()
     mailroom.deliver(eml("How long does delivery take?", "Delivery"))
     [automatic] = eventually(lambda: mailroom.sent[1:])
     assert (automatic["To"], automatic["Auto-Submitted"]) == (CUSTOMER, "auto-replied")

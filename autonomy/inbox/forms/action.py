@@ -18,6 +18,7 @@ class Action(Form):
     button = ""
     key = ""
     moves_on = False  # The thread leaves the list, so the next one opens.
+    in_bulk = False  # So nobody has read the thread.
 
     # When the page was drawn, so that nobody closes mail that they have not seen.
     seen = forms.DateTimeField(required=False, widget=forms.HiddenInput)

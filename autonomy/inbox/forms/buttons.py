@@ -25,7 +25,7 @@ class Redraft(Action):
     name = "redraft"
 
     def perform(self, **values: Any) -> str:
-        drafts.redraft(self.thread, by=self.by)
+        drafts.turn_down(self.thread, by=self.by)
         return ""
 
 
@@ -47,7 +47,9 @@ class SendAsItStands(Action):
         draft = self.held_draft()
         if {draft.code, *(hold["code"] for hold in draft.holds)} - self.WORDS_WERE_GOOD or draft.latest().by:
             raise Refused("This draft must be read before it is sent.")
-        drafts.release(draft, by=self.by)
+        if {hold["code"] for hold in draft.holds} == {Code.SPOT_CHECK}:
+            raise Refused("A spot check must be read before it is sent.")
+        drafts.release(draft, by=self.by, read=False)
         return "Sending."
 
 
@@ -108,7 +110,7 @@ class SetStage(Action):
         self.moves_on = stage in TERMINAL_STAGES
         if self.moves_on:
             self.require_seen()
-        handling.set_stage(self.thread, stage, by=self.by)
+        handling.set_stage(self.thread, stage, by=self.by, read=not self.in_bulk)
         return f"Marked as {stage}."
 
 
