@@ -28,6 +28,7 @@ from mail.terms import NEED_A_PERSON, State, Step
 logger = logging.getLogger(__name__)
 
 SEND = "autonomy.outbox.send_due"
+OFFER = "autonomy.offers.making.offer_from_reply"
 UNDO_SECONDS = 10
 PATIENCE_SECONDS = 60  # For the database to come back, when we know what became of a reply.
 ASIDES: dict[str, str] = {
@@ -243,6 +244,8 @@ def _finish(
     if not draft.aside and sent:
         thread.messages.filter(ours=True, aside=False).exclude(code="").update(code="")  # Now made good.
         resolve_if_finished(thread)
+        if outgoing.revision.by_id:
+            queue(OFFER, outgoing.mail_id)
     if outgoing.mail:
         copies.note(outgoing.mail, refusals)
     leases.wake_for(thread)

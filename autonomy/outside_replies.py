@@ -8,6 +8,7 @@ from autonomy import drafts, outbox
 from autonomy.follow_ups import resolve_if_finished
 from autonomy.gates import Code
 from autonomy.models import Decision, Draft, Outgoing
+from connect_site.runtime.tasks import queue
 from mail import leases, threads
 from mail.models import Message, Thread
 
@@ -34,3 +35,4 @@ def settle(reply_id: UUID) -> None:
     Thread.objects.filter(pk=thread.pk).update(guidance="")
     resolve_if_finished(thread)
     leases.wake_for(thread)
+    queue(outbox.OFFER, reply.pk)

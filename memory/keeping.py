@@ -8,6 +8,7 @@ from django.db import transaction
 from connect_site.workspaces.models import Workspace
 from mail.models import Contact, Mailbox, Thread
 from memory.models import Memory, Tier
+from memory.tags import LANGUAGES
 
 Scope = Contact | Mailbox | str  # Or a channel, or "" for everyone.
 
@@ -22,6 +23,7 @@ _AVOID = re.compile(
     r"[\"“'‘]?([^.,;!\n\"”]{2,80})",
     re.I,
 )
+_LANGUAGE = re.compile(r"(?:^|[.!] )(?:always |please )?(?:reply|answer|write) in ([a-z ]+)(?:[.!]|$)", re.I)
 
 
 def keep(guidance: str, tier: Tier, thread: Thread, *, key: str = "") -> Memory:
@@ -40,12 +42,20 @@ def keep_for(workspace: Workspace, text: str, scope: Scope, *, key: str = "") ->
 
 def as_kept(workspace: Workspace, text: str, scope: Scope, *, key: str = "") -> Memory:
     """The row as keeping this text would leave it. Nothing is saved."""
-    identity, tags = _identity(workspace, text, scope, key), tags_in(text)
+    identity, tags = _identity(workspace, text, scope, key), tags_kept(text)
     row = Memory.objects.filter(**identity).first() or Memory(**identity)
     replaced = {tag.partition(":")[0] for tag in tags} - {"never-say"}
     kept = [tag for tag in row.tags if tag.partition(":")[0] not in replaced]  # A `block` must not vanish.
     row.text, row.tags = text, list(dict.fromkeys([*kept, *tags]))
     return row
+
+
+def tags_kept(text: str) -> list[str]:
+    """Those of guidance, and the language of a sentence that says only "Reply in German"."""
+    named = [name.lower() for name in _LANGUAGE.findall(text)]
+    return (
+        tags_in(text) + [f"language:{code}" for code, name in LANGUAGES.items() if name.lower() in named][:1]
+    )
 
 
 def tags_in(guidance: str) -> list[str]:

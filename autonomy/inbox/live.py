@@ -15,6 +15,7 @@ from django_htmx.http import trigger_client_event
 
 from autonomy.inbox.lists import FILTERED, VIEWS, Listing
 from autonomy.models import Draft, FollowUp, Outgoing, Presence, Revision
+from autonomy.models.offers import Offer
 from autonomy.outbox import UNDO_SECONDS
 from connect_site.workspaces.scoping import MemberRequest, members_only, owned_or_404
 from mail.models import Thread
@@ -58,6 +59,7 @@ def lists(request: MemberRequest) -> dict[str, Any]:
         "previous_page": number - 1,
         "next_page": number + 1 if len(page) > PAGE_SIZE else 0,
         "seen": seen,
+        "offered": Offer.waiting(request.workspace).count(),
     }
 
 
@@ -67,6 +69,7 @@ def stamp(request: MemberRequest, thread: Thread) -> str:
         thread.messages.values_list("pk", "state").order_by("pk"),
         thread.drafts.values_list("pk", "status").order_by("pk"),
         thread.notes.values_list("pk").order_by("pk"),
+        Offer.objects.filter(reply__thread=thread).values_list("pk").order_by("pk"),
         Revision.objects.filter(draft__thread=thread)
         .exclude(by=request.user)
         .values_list("pk")

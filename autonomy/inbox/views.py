@@ -15,6 +15,8 @@ from autonomy.inbox.downloads import listed
 from autonomy.inbox.forms import Action, buttons, panels
 from autonomy.inbox.forms.mails import NewMail
 from autonomy.models import Draft, Note, Revision, SavedReply
+from autonomy.models.offers import Offer
+from autonomy.offers.forms import forms_for
 from connect_site.errors import Refused
 from connect_site.workspaces.pages import page
 from connect_site.workspaces.scoping import MemberRequest, members_only, owned_or_404
@@ -79,6 +81,9 @@ def thread_page(
         "others": live.others_on(request, thread),
         "drafting": leases.unworked().filter(thread=thread).exists(),
         "leaving": [(one, one.latest()) for one in leaving],
+        "offers": forms_for(
+            Offer.waiting(request.workspace).filter(reply__thread=thread).order_by("created_at")
+        ),
         "typed": typed,
         "unsent": _unsent(thread, mails),
         "can_redraft": unanswered,

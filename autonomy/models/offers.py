@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import F, Q
 
 from connect_site.workspaces.models import Owned, User, Workspace
-from knowledge.models import Fact, Gap
+from knowledge.models import Asking, Fact, Gap
 from mail.models import Message
 
 
@@ -29,7 +29,8 @@ class Offer(Owned):
     marks = ArrayField(models.TextField())  # What it says, in a form that finds the same thing said again.
 
     question = models.TextField(blank=True)  # For knowledge: what it answers,
-    gap = models.ForeignKey(Gap, models.SET_NULL, null=True, related_name="+")  # and what it would close.
+    # and the way to its gap, which may be merged into another meanwhile.
+    asking = models.ForeignKey(Asking, models.SET_NULL, null=True, related_name="+")
     fact = models.ForeignKey(Fact, models.CASCADE, null=True, related_name="+")  # For a correction.
     fact_version = models.PositiveIntegerField(null=True)
     key = models.CharField(max_length=100, blank=True)  # For a manner: the memory's key,
@@ -40,6 +41,10 @@ class Offer(Owned):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def open_gap(self) -> Gap | None:
+        return self.asking.gap if self.asking and not self.asking.gap.answer_id else None
 
     @classmethod
     def waiting(cls, workspace: Workspace) -> "models.QuerySet[Offer]":

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from autonomy.contradictions import contradiction
 from autonomy.tracing.exactness import states
-from autonomy.tracing.opposites import is_negative
+from autonomy.tracing.opposites import NOT
 from autonomy.tracing.wording import Wording
 from connect_site.language.numerals import NUMBER
 from connect_site.language.sentences import split_sentences
@@ -76,7 +76,7 @@ def _with_figure(old: Wording, new: Wording) -> str:
         and not (states(new, was) and states(old, now))
         and (was.unit, was.value) != (now.unit, now.value)
     }
-    if len(pairs) != 1 or is_negative(old) != is_negative(new):
+    if len(pairs) != 1 or bool(NOT.search(old.prose)) != bool(NOT.search(new.prose)):
         return ""
     [(was, now)] = pairs.values()
     text, numbers = now.text, [list(re.finditer(NUMBER, one.text, re.I)) for one in (was, now)]

@@ -27,8 +27,8 @@ def accept(offer: Offer, text: str, *, by: User, question: str = "", tier: Tier 
         return _remember(offer, text, tier)
     if not question.strip():
         sources.add_text(offer.workspace, UNASKED_TITLE, text)
-    elif gap := Gap.objects.filter(pk=offer.gap_id, answer=None).first():
-        gaps.answer(gap, question, text)
+    elif gap := Gap.objects.filter(askings__in=[offer.asking_id], answer=None).first():
+        gaps.answer(gap, question, text, by=by)
         return "Added to your knowledge, and the gap is closed."
     else:
         sources.add_answer(offer.workspace, question, text)

@@ -19,6 +19,10 @@ _INTRODUCED = re.compile(
     rf"\s*(?:{TITLE} )?({_NAME}(?: {_NAME})?)",
     re.M,
 )
+_GIVEN = re.compile(
+    r"(?:\b(?i:user ?name|login|handle|id|number|ref\w*|registration|code)(?: is|:)|\b(?i:user ?name)) "
+    r"([\w.-]{3,40})"
+)
 _NOT_NAMES = frozenset(
     {"the", "team", "all", "there", "support", "customer", "sales", "info", "office", "mail", "and", "shop"}
 )
@@ -41,25 +45,29 @@ REFERENCE = (
 )
 _IDENTIFIER = re.compile(
     rf"{REFERENCE}|(?i:\b(?:code|password|username|login|ref\w*)(?: is|:)?) [A-Z]{{4,}}|"
-    r"(?<![\d.,])\d{5,}|\b\d{3,4}[ -]\d{3,4}[ -]\d{3,4}\b|\b[A-Z]{2,4}-\d{4}|(?<!\w)@\w+|"
+    r"(?<![\d.,])\d{5,}+(?<!000)|\b\d{3,4}[ -]\d{3,4}[ -]\d{3,4}\b|\b[A-Z]{2,4}-\d{4}|(?<!\w)@\w+|"
     r"\b[A-Z]{2}\d\d ?[A-Z]{3}\b"
 )
 _PERSONAL_PATH = re.compile(r"[?=]|\d{4}|/(?=[\w-]*\d)(?=[\w-]*[a-zA-Z])\w{6,}|/\w{20,}|/\w*[a-z][A-Z]")
 _SHARED_INBOX = re.compile(r"(?:support|help|info|sales|service|hello|contact|returns|billing|claims)@")
 _OURS = re.compile(
     r"\b(?:our|us|we(?: are|'re) (?:at|on|in|based|located)|(?:call|ring|phone|text|e-?mail) (?:the|on|\d)|"
-    r"(?:help|hot)line|showroom|workshop|warehouse|reception|car park|parking|returns (?:go|to|address))",
+    r"(?:help|hot|emergency |support )line|showroom|workshop|warehouse|reception|office|surgery|satnav|"
+    r"car park|parking|returns (?:go|to|address))",
     re.I,
 )
 _THEIRS = re.compile(
     r"\byou (?:on|at)\b|\byour (?:\w+ )?(?:address|number|phone|mobile|e-?mail|home|postcode)\b|"
-    r"\b(?:on file|on record|our (?:records?|system|driver|courier|engineer)|deliver\w* to)\b",
+    r"\b(?:on file|on record|our (?:records?|system)|driver|courier|engineer|deliver\w* to)\b",
     re.I,
 )
 _CALENDAR = re.compile(
     r"\b(?:(?:re)?open\w*|clos\w+|shut|seasons?|sale|(?:every|each) year|terms?|launch\w*|christmas|"
-    r"runs?|starts?|begins?|ends?|last (?:day|orders?|posting)|deadline|prices?|available|in stock)\b",
+    r"moved?|runs?|starts?|begins?|ends?|last (?:day|orders?|posting)|deadline|prices?|available|in stock)\b",
     re.I,
+)
+_OWN_DATE = re.compile(
+    r"\b(?:your|my|the (?:contract|subscription|membership|plan|warranty|trial|hire))\b", re.I
 )
 _DAY_ALONE = re.compile(r"\bthe \d\d?(?:st|nd|rd|th)\b(?! (?:of|day|floor))|\bon \d\d?/\d\d?\b", re.I)
 
@@ -82,12 +90,19 @@ class Parties:
         return frozenset(word for word in guessed | set(words(self.name)) if len(word) > 1) - _NOT_NAMES
 
     @cached_property
+    def identifiers(self) -> frozenset[str]:
+        """What they gave as their own, whatever it looks like."""
+        return frozenset(_squeezed(one) for one in _GIVEN.findall(self.wrote) if re.search(r"[\d_.]\w", one))
+
+    @cached_property
     def figures(self) -> list[Figure]:
         return figures(f"{self.address}\n{self.wrote}")
 
 
 def has_details(sentence: str, parties: Parties) -> bool:
     """A phone number, address or date passes only if the sentence shows it to be the business's."""
+    if parties.identifiers & set(map(_squeezed, sentence.split())):
+        return True
     found = figures(sentence)
     if _names_them(sentence, parties) or any(_is_theirs(figure, sentence, parties) for figure in found):
         return True
@@ -123,9 +138,10 @@ def _is_theirs(figure: Figure, sentence: str, parties: Parties) -> bool:
             brought = figure in parties.figures and host not in parties.business.lower()
             return bool(named or brought or _PERSONAL_PATH.search(f"/{path}") or "?" in host)
         case Kind.DATE:
-            return not _CALENDAR.search(sentence) or bool(re.search(r"\b(?:your|my)\b", sentence, re.I))
+            return not _CALENDAR.search(sentence) or bool(_OWN_DATE.search(sentence))
         case Kind.CODE:  # A model such as X200 is short.
-            return sum(map(str.isdigit, value)) > 4 or (len(value) > 5 and _changes_kind(value) > 2)
+            login = any(len(name) > 3 and name in value.lower() for name in parties.names)
+            return login or sum(map(str.isdigit, value)) > 4 or (len(value) > 5 and _changes_kind(value) > 2)
     return False
 
 

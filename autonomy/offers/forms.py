@@ -19,16 +19,18 @@ _WORDS = {  # The heading, the text's label, and the button.
 
 
 class OfferForm(Form):
-    question = forms.CharField(max_length=LONGEST_TITLE, required=False)
+    question = forms.CharField(
+        max_length=LONGEST_TITLE, required=False, widget=forms.Textarea({"rows": 1, "dir": "auto"})
+    )
     text = forms.CharField(max_length=LONGEST_TEXT, widget=forms.Textarea({"rows": 2, "dir": "auto"}))
-    tier = forms.TypedChoiceField(label="Remember it", coerce=lambda value: Tier(int(value)))
+    tier = forms.TypedChoiceField(label="Applies", coerce=lambda value: Tier(int(value)))
 
     def __init__(self, offer: Offer, data: Any = None) -> None:
         initial = {"question": offer.question, "text": offer.text}
         super().__init__(data, auto_id=f"offer-{offer.pk}-%s", initial=initial)
         self.offer, self.thread = offer, offer.reply.thread if offer.reply else None
         self.title, self.fields["text"].label, self.button = _WORDS[offer.kind]
-        self.closes_gap = bool(offer.gap and not offer.gap.answer_id)
+        self.closes_gap = bool(offer.open_gap)
         if offer.kind != Offer.Kind.KNOWLEDGE or not (offer.question or self.closes_gap):
             del self.fields["question"]
             if offer.kind == Offer.Kind.KNOWLEDGE:
@@ -38,7 +40,7 @@ class OfferForm(Form):
         if offer.kind == Offer.Kind.MANNER and self.thread:
             tier: Any = self.fields["tier"]
             tier.choices = self._tiers(self.thread)
-            self.fields["text"].help_text = f"Directive: {', '.join(keeping.tags_in(offer.text))}"
+            self.fields["text"].help_text = f"Directive: {', '.join(keeping.tags_kept(offer.text))}"
         else:
             del self.fields["tier"]
 
@@ -62,7 +64,7 @@ class OfferForm(Form):
 
 def forms_for(offers: Any) -> list[OfferForm]:
     related = offers.select_related(
-        "workspace", "reply__thread__contact", "reply__thread__mailbox", "gap", "fact"
+        "workspace", "reply__thread__contact", "reply__thread__mailbox", "asking__gap", "fact"
     )
-    unread = ("reply__text", "reply__words", "gap__embedding", "fact__embedding", "fact__words")
+    unread = ("reply__text", "reply__words", "asking__gap__embedding", "fact__embedding", "fact__words")
     return [OfferForm(offer) for offer in related.defer(*unread)]

@@ -3,9 +3,10 @@
 import re
 
 from autonomy.offers.details import KIN, REFERENCE, TITLE, Parties, has_details
+from autonomy.offers.one_case import is_one_case
 from autonomy.promises import is_promise
 from autonomy.tracing.courtesy import claim_in
-from autonomy.tracing.wording import LIST_MARKER, plain
+from autonomy.tracing.wording import LIST_MARKER, content, plain
 from connect_site.language.terms import words
 from knowledge.derivation.cues import leans
 
@@ -13,9 +14,11 @@ LONGEST_SENTENCE = 500
 LONGEST_QUESTION = 200
 
 _SMALL_TALK = re.compile(
-    r"(?:thank|many thanks|(?:so |very )?sorry|apolog|congrat|enjoy|hope|good luck|have (?:a|fun)|what an? |"
+    r"(?:thank|many thanks|(?:so |very )?sorry|apolog|congrat|enjoy|hope|good luck|get well|have (?:a|fun)|"
+    r"what an? |"
     r"glad|great\b|lovely|nice|happy |welcome|looking forward|see you|speak soon|no (?:problem|worries)|"
-    r"(?:that|this|it) (?:sounds|must|looks)|hello|hi\b|dear\b|all (?:done|sorted|set)|done\b|sorted|sent from)|"
+    r"(?:that|this|it) (?:sounds|must|looks)|hello|hi\b|dear\b|all (?:done|sorted|set)|done\b|sorted|"
+    r"sent from)|"
     r".*\b(?:we(?: are|'re) (?:\w+ )?(?:sorry|glad|delighted|thrilled)|we (?:hope|apologi|appreciate|"
     r"understand|look forward)|let (?:me|us) know|bear with|don't worry)",
     re.I,
@@ -26,44 +29,10 @@ _ASIDE = re.compile(
     re.I,
 )
 _ADVICE = re.compile(r"\bI(?:'d| would)? (recommend|suggest)\b")
-# These speak of one case whatever surrounds them.
-_ONE_CASE = re.compile(
-    r"(?-i:\bI\b)|\b(?:i'(?:ve|m|ll|d)|me|(?-i:my)|he|she|him|his|her|"
-    rf"your {KIN}|in your case|for you|yours|this (?:time|once|occasion)|goodwill|one-off|as an exception|"
-    r"as (?:promised|discussed|agreed|requested)|attached|enclosed|today|tonight|tomorrow|yesterday|"
-    r"(?:this|next|last) (?:morning|afternoon|evening|week(?:end)?|month|\w+day)|\w+ ago|"
-    r"our (?:records|system shows)|on (?:file|its way|their way|the way)|out for delivery|"
-    r"you (?:mention|describe|sent|asked|said)\w*|the (?:\w+ )?(?:total|balance) (?:is|comes|of)|"
-    r"th(?:is|at) (?:order|parcel|booking|invoice|payment|refund|charge|account)|here(?: is|'s| are) your)\b|"
-    r"^(?:please|could you|can you) (?:send|confirm|reply|tell|provide|forward|share|try again)\b",
-    re.I,
-)
-_CONDITION = re.compile(
-    r"\b(?:if|once|when(?:ever)?|unless|until|after|before|as soon as|as long as|provided|where|while|"
-    r"make sure|check that|that|which|who)\b[^,;]*",
-    re.I,
-)
-_THING = r"(?:order|parcel|package|refund|replacement|payment|booking|invoice|item|driver|courier|engineer)"
-# These do so unless they are a condition: "if your parcel was damaged" is anybody's.
-_WHAT_HAPPENED = re.compile(
-    r"\b(?:was|were|had|did|went|took|got|came)(?:n't)?\b|"
-    r"(?:\b(?:has|have)(?:n't| not)?|'s|'ve)(?: now| just| already| also)? (?:been|gone|left|arrived|shipped)\b|"
-    r"\b(?:we|you)(?:'ve| have)?(?: now| just| already| also)? (?:(?!need|\w*ceed)\w{2,}ed|sent|paid|made|put|"
-    r"found|bought|chose|gave|given|taken|spoke\w*|left|owe|still have|currently)\b|"
-    r"\byou(?: are|'re) (?:now|still|already|currently|on|booked|due|entitled|eligible|all set|down|in)\b|"
-    r"\byou have (?:\d+|\w+) (?:\w+ ){0,2}(?:left|remaining|outstanding)\b|\b(?:on|in) your account is\b|"
-    r"\bthere (?:is|are) [^.]{1,60} on your\b|"
-    r"(?:^|[,;] |\b(?:and|but|so|as|since|because|like|shows?) )your (?:[\w'£$€.-]+ ){1,5}?"
-    r"(?:is|are|has|have|will|should|ships?|renews?|expires?|ends?|comes?|starts?|shows?|runs?|qualifies|"
-    r"left|\w+ed)(?:n't)?\b|"
-    rf"^(?:the|a|it)(?: (?:\w+ )?{_THING})? (?:should (?:arrive|reach|be with)|(?:is|are) (?:due|being|now with)|"
-    r"will (?:arrive|reach|be with)|left|arrived|shipped|tried|failed)\b|"
-    rf"^the (?:\w+ )?{_THING} (?:of|for) [£$€]|\bwe can see\b",
-    re.I,
-)
 _SECOND_STATEMENT = re.compile(r"; |,? but |,? because ")
 _ABOUT_THEIRS = re.compile(
-    r"\b(?:where(?: is|'s| are)|when (?:will|is|does)|has|have|did|was|is|why \w+) (?:my|our)\b|\bdid you\b|"
+    r"\b(?:where(?: is|'s| are)|when (?:will|is|does)|has|have|did|was|is|why \w+) (?:my|our)\b|"
+    r"\b(?:did|have) you\b(?! got| an?y?\b)|"
     r"\b(?:today|tonight|tomorrow|yesterday|he|she|him|her)\b",
     re.I,
 )
@@ -108,6 +77,8 @@ def question(asked: str, parties: Parties) -> str:
         text = found[1]
     if len(text) > LONGEST_QUESTION or _ABOUT_THEIRS.search(text) or has_details(text, parties):
         return ""
+    if re.search(r"\b(?:it|this|that|them)\b", text) and len(content(text)) < 2:
+        return ""  # "How do I fix it?" needs the rest of their mail.
     return _capitalised(text)
 
 
@@ -120,8 +91,7 @@ def _is_general(text: str, parties: Parties) -> bool:
     return bool(words(text)) and not (
         text.endswith("?")
         or _SMALL_TALK.match(text)
-        or _ONE_CASE.search(text)
-        or _WHAT_HAPPENED.search(_CONDITION.sub("", text).lstrip(", "))
+        or is_one_case(text)
         or is_promise(text)
         or has_details(text, parties)
     )

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from autonomy.offers import general
 from autonomy.offers.corrections import Correction, correction
 from autonomy.offers.details import Parties
+from autonomy.offers.one_case import may_be_one_case, raises_a_case
 from autonomy.terms import Verdict
 from autonomy.tracing import trace
 from autonomy.tracing.wording import LIST_MARKER, Wording
@@ -24,6 +25,7 @@ LONGEST_REPLY = 20_000
 MOST_SENTENCES = 30  # Each is searched for and traced.
 NEAREST = 3
 FITS = -7.0  # The reranker's logit from which a passage speaks to a question. Unrelated ones get about -11.
+FITS_WELL = 0.0
 WRAPPED = 55  # A line this long that stops in mid-sentence was broken by a mail program.
 
 _POSTSCRIPT = re.compile(r"p\.? ?s\b", re.I)
@@ -55,6 +57,7 @@ class _Passage:
     paragraph: int
     sentences: list[str]
     opens_reply: bool
+    after_a_cut: bool  # The sentence before it was left out.
 
 
 def learnable(
@@ -106,6 +109,8 @@ def _passages(reply: str, parties: Parties) -> Iterator[_Passage]:
         follows = passage and (listed or leans(text) or _is_incomplete(passage.sentences[-1]))
         if (count := count + 1) > MOST_SENTENCES:
             break
+        if follows and text.startswith("The ") and not listed and raises_a_case(parties.wrote):
+            follows = False  # "The other is…" may go back to their case, so it is judged alone.
         if broken and (leans(text) or listed or _BARE_ANSWER.match(text)):
             if listed and passage and LIST_MARKER.match(passage.sentences[-1]):
                 passage = None  # Steps with one missing would mislead.
@@ -115,7 +120,7 @@ def _passages(reply: str, parties: Parties) -> Iterator[_Passage]:
             continue
         if passage and not passage.sentences[-1].endswith(":"):
             yield passage
-        passage, broken = _Passage(number, [text], opens_reply=count == 1), False
+        passage, broken = _Passage(number, [text], opens_reply=count == 1, after_a_cut=broken), False
     if passage and not passage.sentences[-1].endswith(":"):
         yield passage
 
@@ -167,7 +172,11 @@ def _by_question(passages: Sequence[_Passage], questions: Sequence[str], parties
         elif passage.paragraph != paragraph:
             asked = ""
         paragraph = passage.paragraph
-        if not (asked and general.question(asked, parties)):
+        answers = bool(asked and general.question(asked, parties))
+        in_doubt = passage.after_a_cut or raises_a_case(parties.wrote)
+        if in_doubt and may_be_one_case(first) and not (answers and scores[asked][index] >= FITS_WELL):
+            continue
+        if not answers:
             first = re.sub(r"^(?:Yes|No), (\w)", lambda match: match[1].upper(), first)
             if leans(first) or _BARE_ANSWER.match(first) or len(first.split()) < 3:
                 continue

@@ -45,7 +45,7 @@ def offer_from_reply(reply_id: UUID) -> None:
     parties = _parties(reply.workspace, thread.contact.name, thread.contact.address, wrote, text)
 
     askings = Asking.objects.filter(message__in=answered, gap__answer=None).order_by("created_at")
-    gaps = dict(askings.values_list("question", "gap"))
+    gaps = dict(askings.values_list("question", "pk"))
     questions = _questions("\n".join(mail.text for mail in answered), first=list(gaps))
     scope = searchable(reply.workspace, mailbox=thread.mailbox)
     cited = list(scope.filter(versions__citations__sentence__revision=drafted).distinct()) if drafted else []
@@ -65,7 +65,7 @@ def offer_from_reply(reply_id: UUID) -> None:
         if reply.offers.exists():
             return
         for lesson in found.lessons:
-            _offer_lesson(reply.workspace, lesson, parties, reply=reply, gap_id=gaps.get(lesson.asked))
+            _offer_lesson(reply.workspace, lesson, parties, reply=reply, asking_id=gaps.get(lesson.asked))
         for offer in _corrections(found, reply):
             if not _offered(reply.workspace, offer.marks):
                 offer.save()
@@ -131,20 +131,20 @@ def _offer_lesson(
     parties: Parties,
     *,
     reply: Message | None = None,
-    gap_id: UUID | None = None,
+    asking_id: UUID | None = None,
 ) -> bool:
     question = general.question(lesson.asked, parties)
     marks = [_mark(one, question if LEANS_ON_QUESTION.match(one) else "") for one in lesson.sentences]
     if _offered(workspace, marks):
-        if gap_id:  # An earlier offer of the same words now has a gap to close.
-            earlier = Offer.waiting(workspace).filter(marks__contains=marks, gap=None).exclude(question="")
-            earlier.update(gap=gap_id)
+        if asking_id:  # An earlier offer of the same words now has a gap to close.
+            earlier = Offer.waiting(workspace).filter(marks__contains=marks, asking=None).exclude(question="")
+            earlier.update(asking=asking_id)
         return False
     Offer.objects.create(
         workspace=workspace,
         kind=Offer.Kind.KNOWLEDGE,
         reply=reply,
-        gap_id=gap_id,
+        asking_id=asking_id,
         question=question,
         text=lesson.text,
         marks=marks,

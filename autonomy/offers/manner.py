@@ -37,7 +37,7 @@ def changes_of_manner(
 ) -> list[Manner]:
     """Those that memory does not already ask for, the plainest first.
 
-    Somebody who answered from their own mail program never cut the draft, so only `edited` ones can show that.
+    Somebody who answered from their own mail program has not `edited` the draft, and so cut nothing.
     """
     language = language_of(sent)
     if language != language_of(drafted.text):
