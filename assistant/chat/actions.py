@@ -17,8 +17,8 @@ from autonomy.models import Draft
 from autonomy.models.follow_ups import within_reach
 from connect_site.errors import Refused
 from connect_site.workspaces.models import User
-from knowledge import facts, sources
-from knowledge.models import Source
+from knowledge import facts, gaps, sources
+from knowledge.models import Gap, Source
 from mail import contacts
 from mail.models import Mailbox, Thread
 from mail.terms import Channel, Lead
@@ -175,10 +175,13 @@ def _set_lead_status(result: Result, asked: SetLeadStatus) -> Plan:
 class AddFact(Arguments):
     text: Text = Field(description="One statement that makes sense alone.")
     source: Url | None = Field(None, description="The Source to add it to. By default, a new one.")
+    gap: Url | None = Field(None, description="The open gap that it answers, or a thread that waits on one.")
 
 
 def _add_fact(result: Result, asked: AddFact) -> Plan:
     refuse_pricing(asked.text, as_fact=True)
+    if asked.gap:
+        return _answer_gap(result, _open_gap(result, asked.gap), asked.text)
     source = result.row(asked.source) if asked.source else None
     if source and not isinstance(source := getattr(source, "source", source), Source):
         raise Refused("That record is not a Source.")
@@ -192,6 +195,28 @@ def _add_fact(result: Result, asked: AddFact) -> Plan:
 
     where = source.title if source else f"{title} (new)"
     return Plan({"Fact": asked.text, "Source": where, "Used for": use}, make, "Added to knowledge.")
+
+
+def _answer_gap(result: Result, gap: Gap, text: str) -> Plan:
+    def make(by: User) -> Gap:
+        gaps.answer(gap, gap.question, text, by=by)
+        return gap  # Its page now shows who was waiting.
+
+    result.url(gap)
+    then = "Connect drafts again for everybody who waits on this gap. A draft that passes every gate is sent."
+    changes = {"Gap": gap.question, "Answer": text, "Then": then}
+    return Plan(changes, make, "Added to knowledge. Connect is drafting for those who were waiting.")
+
+
+def _open_gap(result: Result, url: str) -> Gap:
+    row = result.row(url)
+    about = {"pk": row.pk} if isinstance(row, Gap) else {"askings__message__thread": result.thread(url)}
+    found = list(Gap.within(result.asker.workspace).filter(answer=None, **about).distinct()[:2])
+    if len(found) != 1:
+        raise Refused(
+            "That thread has several gaps. Open the one you mean." if found else "No gap is open there."
+        )
+    return found[0]
 
 
 def _in(result: Result, thread: Thread) -> dict[str, str]:

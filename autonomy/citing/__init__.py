@@ -1,1 +1,1 @@
-"""A Source's Facts, each beside the replies that cited it."""
+"""Where knowledge meets replies: who was told a Fact, and who waited for one."""

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from autonomy.inbox import actions, downloads, live, originals, views
+from autonomy.inbox import actions, answering, downloads, live, originals, views
 from autonomy.inbox.forms import ACTIONS
 
 urlpatterns = [
@@ -10,7 +10,12 @@ urlpatterns = [
     path("new/", views.new_mail, name="new-mail"),
     path("<uuid:pk>/", views.thread, name="thread"),
     path("<uuid:pk>/live/", live.refresh, name="thread-live"),
-    *(path(f"<uuid:pk>/{name}/", actions.act, {"name": name}, name=f"thread-{name}") for name in ACTIONS),
+    path("<uuid:pk>/answer/", answering.answer_gap, name="thread-answer"),
+    *(
+        path(f"<uuid:pk>/{name}/", actions.act, {"name": name}, name=f"thread-{name}")
+        for name in ACTIONS
+        if name != "answer"
+    ),
     path("drafts/<uuid:pk>/save/", actions.save, name="draft-save"),
     path("drafts/<uuid:pk>/files/", actions.files, name="draft-files"),
     path("drafts/<uuid:pk>/send/", actions.send, name="draft-send"),

@@ -4,13 +4,14 @@ from django import template
 from django.core.paginator import Paginator
 from django.db.models import Q
 
-from autonomy.citing import replies
+from autonomy.citing import corrections, replies, told
 from knowledge import conflicts, marking
 from knowledge.models import Fact, Source
 
 register = template.Library()
 
 MOST_REPLIES = 10
+MOST_CHANGED = 10
 
 
 @register.inclusion_tag("citing/text.html")
@@ -25,6 +26,7 @@ def marked_text(source: Source, number: str | None) -> dict[str, Any]:
         fact.replies, fact.disputed = cited.get(fact.pk, 0), fact.pk in disputed
     return {
         "part": part,
+        "changed": _still_to_correct(source),
         "runs": list(marking.marked(source.text[start:end], start, [fact for fact in facts if fact.end])),
         "unplaced": [marking.Piece(fact.text, (fact,), last=True) for fact in facts if not fact.end],
     }
@@ -53,6 +55,13 @@ def replies_citing(fact: Fact) -> dict[str, Any]:
     )
     return {
         "fact": fact,
+        "told": corrections.customers(corrections.recall(fact)) if fact.version > 1 or fact.retired else 0,
         "citations": citations.order_by("-created_at")[:MOST_REPLIES],
         "more": max(0, citations.count() - MOST_REPLIES),
     }
+
+
+def _still_to_correct(source: Source) -> list[tuple[Fact, int]]:
+    changed = told.changed_since_told(source.workspace).filter(source=source)[:MOST_CHANGED]
+    counted = ((fact, corrections.customers(corrections.recall(fact), corrections.OPEN)) for fact in changed)
+    return [(fact, count) for fact, count in counted if count]

@@ -3,6 +3,9 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
+from django.http import HttpResponseRedirect
+from django.urls import reverse
+from django.utils.http import urlencode
 from django.utils.text import Truncator
 
 from connect_site.workspaces.models import Role
@@ -47,6 +50,14 @@ class FactAdmin(OwnedAdmin):
             "versions": row.versions.select_related("by").order_by("-number"),
             "disagreements": conflicts.disagreeing([row]),
         }
+
+    def response_post_save_change(self, request: MemberRequest, obj: Fact) -> HttpResponseRedirect:
+        """If a reply has cited it, the page of who was told comes next. That leads on if nobody was."""
+        onward = super().response_post_save_change(request, obj)
+        if not obj.versions.filter(citations__isnull=False).exists():
+            return onward
+        query = urlencode({"next": onward.url, "if_any": 1})
+        return HttpResponseRedirect(f"{reverse('fact-told', args=[obj.pk])}?{query}")
 
     @admin.display(description="Status")
     def state(self, fact: Fact) -> str:

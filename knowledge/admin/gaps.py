@@ -1,27 +1,39 @@
+from contextlib import suppress
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.contrib import admin
+from django.core.exceptions import ValidationError
 from django.db.models import Count, Prefetch, Q, QuerySet
+from django.http import HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect
+from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.http import urlencode
 from django.utils.text import Truncator
+from django.views.decorators.http import require_POST
 
 from connect_site.workspaces.models import Role
 from connect_site.workspaces.owned_admin import OwnedAdmin
-from connect_site.workspaces.pages import Form
-from connect_site.workspaces.scoping import MemberRequest
+from connect_site.workspaces.pages import Form, reporting
+from connect_site.workspaces.returning import way_back
+from connect_site.workspaces.scoping import MemberRequest, members_only, owned_or_404
 from knowledge import gaps
 from knowledge.forms import GapForm
 from knowledge.models import Asking, Gap
 from mail.terms import State
 
 MOST_SHOWN = 20
+MOST_TO_MERGE = 200
 
 
 @admin.register(Gap)
 class GapAdmin(OwnedAdmin):
     role = Role.STAFF
-    about = "Questions that your knowledge could not answer. Answer one, and it becomes knowledge."
+    about = (
+        "Questions that your knowledge could not answer. Answer one, and all who wait on it get a new draft."
+    )
     empty = "When a customer asks something that your Sources do not cover, it appears here."
     save_label = "Save the answer"
     delete_label = "Dismiss"
@@ -32,6 +44,34 @@ class GapAdmin(OwnedAdmin):
     list_display = ["question", "waiting", "asked", "created_at"]
     search_fields = ["question"]
     ordering = ()
+
+    def get_urls(self) -> list[URLPattern]:
+        regroup = members_only(require_POST(self.regroup))
+        return [path("<uuid:pk>/regroup/", regroup, name="knowledge_gap_regroup"), *super().get_urls()]
+
+    def regroup(self, request: MemberRequest, pk: UUID) -> HttpResponse:
+        gap = owned_or_404(request, Gap, pk)
+        if "asking" in request.POST:
+            asking = owned_or_404(request, Asking, request.POST["asking"])
+            with reporting(request, "That question is now a gap of its own."):
+                gaps.split_off(asking)
+        else:
+            other = owned_or_404(request, Gap, request.POST.get("other"))
+            with reporting(request, "Merged. One answer now serves both."):
+                gaps.merge(other, into=gap)
+        back = way_back(request)
+        return redirect(gap.get_absolute_url() + (f"?{urlencode({'next': back})}" if back else ""))
+
+    def change_view(self, request: MemberRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        answered = Gap.within(request.workspace).exclude(answer=None)
+        with suppress(ValidationError):
+            if request.method == "GET" and answered.filter(pk=object_id).exists():
+                return redirect("gap-answered", object_id)
+        return super().change_view(request, object_id, *args, **kwargs)
+
+    def response_post_save_change(self, request: MemberRequest, obj: Gap) -> HttpResponseRedirect:
+        query = f"?{urlencode({'next': back})}" if (back := way_back(request)) else ""
+        return HttpResponseRedirect(reverse("gap-answered", args=[obj.pk]) + query)
 
     def get_queryset(self, request: MemberRequest) -> QuerySet[Gap]:
         still_held = Q(askings__message__state=State.HELD)
@@ -49,7 +89,11 @@ class GapAdmin(OwnedAdmin):
 
     def aside(self, request: MemberRequest, row: Gap) -> dict[str, Any]:
         askings = row.askings.exclude(message__thread=None).select_related("message__thread__contact")
-        return {"askings": askings.order_by("-created_at")[:MOST_SHOWN]}
+        return {
+            "askings": askings.order_by("-created_at")[:MOST_SHOWN],
+            "several": row.askings.values("question").distinct().count() > 1,
+            "others": gaps.nearest(row.workspace, row.embedding).exclude(pk=row.pk)[:MOST_TO_MERGE],
+        }
 
     def removal_warning(self, row: Gap) -> str:
         return "The gap leaves this list. Its drafts stay held, and it returns if somebody asks again."
@@ -68,5 +112,5 @@ class GapAdmin(OwnedAdmin):
         return format_html("<div>{}</div>", format_html_join("", "<p>“{}”</p>", zip(wordings)))
 
     def perform(self, request: MemberRequest, form: forms.ModelForm) -> Gap:
-        gaps.answer(form.instance, form.cleaned_data["question"], form.cleaned_data["reply"])
+        gaps.answer(form.instance, form.cleaned_data["question"], form.cleaned_data["reply"], by=request.user)
         return form.instance

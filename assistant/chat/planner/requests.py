@@ -24,6 +24,7 @@ _KNOWLEDGE = "(?:to|in|into) (?:the |our )?(?:knowledge(?: base)?|facts)"
 _LEAD = "(?P<lead>new|contacted|qualified|active(?: client| customer)?|client|lost|closed)"
 _DRAFT = "(?:reply|response|answer|draft|email|mail|message|something|note)"
 _FORMS = (
+    ("answer_gap", "(?:answer|close|fill) (?:this|the|that) gap(?: with| saying| that)?(?: (?P<text>.+))?"),
     ("add_fact", f"{_ADD} fact(?: {_KNOWLEDGE})?(?: that| saying)?(?: (?P<text>.+))?"),
     ("add_fact", f"""
         (?:{_ADD} {_KNOWLEDGE}|teach (?:connect|yourself|it|the (?:ai|bot))|
@@ -131,10 +132,14 @@ def _propose(
 ) -> Answer:
     arguments: dict[str, Any]
     subject = None
-    if not said and tool in ("add_fact", "add_follow_up", "remember"):
+    if not said and tool in ("add_fact", "answer_gap", "add_follow_up", "remember"):
         raise Stop("What should it say? Please ask again, with the words.")
     if tool == "add_fact":
         arguments = {"text": _sentence(said)}
+    elif tool == "answer_gap":
+        if not (subject := subjects.in_view(turn)):
+            raise Stop("Which gap is that for? Open or pin it, or a thread that waits on it.")
+        tool, arguments = "add_fact", {"text": _sentence(said), "gap": subject.url}
     elif tool == "remember":
         subject = subjects.mentioned(turn, wording, parts["text"]) or (
             _needed(turn) if wording.has(_POINTS) else None

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
-from autonomy import drafts, follow_ups, handling, outreach
+from autonomy import follow_ups, handling, outreach
 from autonomy.inbox.fixes import open_gap
 from autonomy.inbox.forms.action import Action
 from autonomy.models import Draft
@@ -50,8 +50,7 @@ class AnswerGap(Action):
         return bool(gap)
 
     def perform(self, **values: Any) -> str:
-        gaps.answer(values["gap"], values["question"], values["answer"])
-        drafts.redraft(self.thread, by=self.by)
+        gaps.answer(values["gap"], values["question"], values["answer"], by=self.by)
         return "Added to your knowledge."
 
 

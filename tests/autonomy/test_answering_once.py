@@ -1,0 +1,127 @@
+"""A gap's answer reaches everybody who waited on it."""
+
+import pytest
+from django.urls import reverse
+
+from assistant.chat import proposals
+from assistant.chat.records import Asker
+from autonomy import drafts
+from autonomy.citing import waiting
+from autonomy.citing.waiting import Fate
+from autonomy.models import Draft
+from autonomy.revisions import add_revision
+from connect_site.errors import Refused
+from connect_site.workspaces.models import Role
+from knowledge import gaps
+from knowledge.models import Gap
+from mail import leases
+from mail.models import Contact, Message
+from mail.terms import Lead, State
+from tests.assistant.chat.test_actions import propose
+from tests.support.desk import UNKNOWN, fresh
+from tests.support.mailroom import text_of
+from tests.support.rows import asked
+from tests.support.visiting import admin_url, as_user, words
+
+TOURS = "We run guided moonlight tours of the estuary every Friday."
+
+
+def waits(desk, name, question=UNKNOWN):
+    message = asked(desk.mailbox, name, question)
+    draft = Draft.objects.create(
+        workspace=desk.workspace, thread=message.thread, writer="built-in", code="low_confidence"
+    )
+    draft.messages.add(message)
+    add_revision(draft, "We do not have that answer yet.", ())
+    gaps.note(message, [question])
+    return draft
+
+
+def fates(gap):
+    return {one.thread.contact.name: one.fate for one in waiting.waiters(fresh(gap))}
+
+
+def test_an_answer_redrafts_through_the_gates_and_leaves_what_people_did(desk, staff, outsider):
+    _, client, edited, discarded, answered = (waits(desk, name) for name in ("Ana", "Bo", "Cy", "Di", "Ed"))
+    Contact.objects.filter(pk=client.thread.contact_id).update(lead=Lead.ACTIVE_CLIENT)
+    add_revision(edited, "My own words.", (), by=staff)
+    drafts.discard(discarded, by=staff)
+    drafts.release(answered, by=staff)
+    desk.run_later()
+    gap = Gap.objects.get()
+
+    gaps.answer(gap, gap.question, TOURS, by=staff)
+    assert fates(gap) == {"Ana": Fate.DRAFTING, "Bo": Fate.DRAFTING, "Cy": Fate.KEPT}
+    desk.run()
+    waiting.redraft_all(gap.pk, staff.pk)  # A task may run twice.
+
+    assert not leases.unworked().exists()
+    assert [mail["To"] for mail in desk.sent] == ["ed@post.example", "ana@post.example"]
+    assert TOURS in text_of(desk.sent[1])
+    assert (fresh(edited).status, edited.latest().text) == (Draft.Status.HELD, "My own words.")
+    page = as_user(staff).get(gap.get_absolute_url(), follow=True)
+    assert words(page, "//*[@id='waiters']/h2") == (
+        "3 customers were waiting; 1 reply was sent by itself; 1 is still held; "
+        "1 is being written by a person"
+    )
+    assert client.thread.drafts.get(status=Draft.Status.HELD).reason in words(page)
+    assert as_user(outsider).get(reverse("gap-answered", args=[gap.pk])).status_code == 404
+
+
+def test_an_edit_made_while_the_new_draft_is_written_is_refused_and_not_replaced(desk, staff):
+    draft = waits(desk, "Ana")
+    gaps.answer(gap := Gap.objects.get(), UNKNOWN, TOURS)
+    waiting.redraft_all(gap.pk, None)
+    with pytest.raises(Refused, match="A newer draft"):
+        drafts.edit(draft, draft.latest().text, by=staff, cc=["bo@post.example"])
+
+
+def test_work_that_began_before_the_answer_is_done_again(desk, staff):
+    drafts.redraft(waits(desk, "Ana").thread, by=staff)
+    lease = leases.claim()
+    gaps.answer(gap := Gap.objects.get(), UNKNOWN, TOURS)
+    waiting.redraft_all(gap.pk, None)
+    assert leases.end(lease) is None
+    assert leases.claim().thread == lease.thread
+
+
+def test_the_assistant_answers_a_gap_through_the_same_door(desk, staff):
+    draft, asker = waits(desk, "Ana"), Asker(desk.workspace, staff, Role.STAFF)
+    desk.policy(auto_send_email=False)
+    proposal = propose(asker, "add_fact", text=TOURS, gap=draft.get_absolute_url())
+    proposals.confirm(asker, proposal)
+    desk.run()
+    page = as_user(staff).get(proposal.url, follow=True)
+    assert "1 customer was waiting; 1 draft is ready" in words(page)
+
+
+def test_staff_merge_gaps_and_split_them(desk, staff, outsider):
+    waits(desk, "Ana", "Do you ship to Norway?")
+    waits(desk, "Bo", "Do you ship to Sweden?")
+    norway, sweden = Gap.objects.order_by("created_at")
+    client, url = as_user(staff), admin_url("knowledge_gap_regroup", norway)
+    assert sweden.question in words(client.get(norway.get_absolute_url()), "//select")
+    assert as_user(outsider).post(url, {"other": sweden.pk}).status_code == 404
+    assert "two different gaps" in words(client.post(url, {"other": norway.pk}, follow=True))
+
+    assert "2 customers waiting" in words(client.post(url, {"other": sweden.pk}, follow=True))
+    waits(desk, "Cy", "do you ship to Sweden")
+    assert Gap.objects.get().askings.count() == 3
+
+    client.post(url, {"asking": norway.askings.earliest("created_at").pk})
+    assert {gap.question: gap.askings.count() for gap in Gap.objects.all()} == {
+        "Do you ship to Norway?": 1,
+        "Do you ship to Sweden?": 2,
+    }
+    assert Message.objects.filter(state=State.HELD).count() == 3
+
+
+def test_a_near_miss_gets_a_gap_of_its_own(desk):
+    for name, question in {
+        "Ana": "Is the travel mug dishwasher safe?",
+        "Bo": "Is the travel mug microwave safe?",
+        "Cy": "Is the teapot dishwasher safe?",
+        "Di": "Can I put the travel mug in the dishwasher?",
+    }.items():
+        waits(desk, name, question)
+    assert [gap.askings.count() for gap in Gap.objects.order_by("created_at")] == [2, 1, 1]
