@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
+from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from assistant import agent
 from assistant.assignment import Assignment, read_attachments
 from assistant.outcomes import Drafted
 from autonomy.claims import Claim
-from autonomy.gates import Code
+from autonomy.gates import Code, Hold
 from autonomy.models import Policy
 from connect_site.workspaces.models import Workspace
 from mail.filters import origin, screen
@@ -25,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 ADDRESS = "support@rehearsal.invalid"
 ABANDONED_AFTER = timedelta(days=2)
+WAIVED_GATE = "4"  # Auto-send counts as on and as earned, and nothing is a spot check.
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,10 @@ class Rehearsed:
     confidence: float | None = None
     reply: str | None = None
     claims: tuple[Claim, ...] = ()
+    sender_name: str = ""
+    private: bool = False  # A filter dropped it, and lets no more than its sender and subject be kept.
+    holds: tuple[Hold, ...] = ()
+    gaps: tuple[str, ...] = ()
 
 
 @contextmanager
@@ -51,17 +57,21 @@ def throwaway_mailbox(address: str = ADDRESS) -> Iterator[Mailbox]:
 
 
 def rehearse(mailbox: Mailbox, raw: bytes) -> Rehearsed:
-    """What would happen to this mail, had it just come from a new contact."""
-    letter = read_letter(raw)
+    return rehearse_letter(mailbox, read_letter(raw))
+
+
+def rehearse_letter(mailbox: Mailbox, letter: Letter) -> Rehearsed:
+    """What would happen to this mail, had it just come and started a thread."""
     rules = rules_for(mailbox.workspace)
     source = origin(letter, rules)
-    result = Rehearsed(letter, source.customer.address)
+    result = Rehearsed(letter, source.customer.address, sender_name=source.customer.name)
     if drop := screen(letter, rules):
-        return replace(result, outcome="drop", code=drop.code, reason=drop.reason)
+        return replace(result, outcome="drop", code=drop.code, reason=drop.reason, private=drop.private)
     if letter.fault:
         return replace(result, code="unreadable", reason=letter.fault)
 
-    contact = Contact(workspace=mailbox.workspace, address=source.customer.address)
+    known = Contact.within(mailbox.workspace).filter(address=source.customer.address).first()
+    contact = known or Contact(workspace=mailbox.workspace, address=source.customer.address)
     job = Assignment(
         thread=Thread(workspace=mailbox.workspace, mailbox=mailbox, contact=contact),
         subject=letter.subject,
@@ -70,18 +80,23 @@ def rehearse(mailbox: Mailbox, raw: bytes) -> Rehearsed:
         forwarded_by=letter.sender.address if source.forwarded else "",
         server_warning=letter.marks.warning,
         attachments=read_attachments(letter.attachments),
+        call_notes=known.recent_call_notes() if known else (),
     )
     try:
         outcome = agent.work(job)
+    except (OperationalError, InterfaceError):
+        raise  # The database is away, which says nothing about this mail.
     except Exception as error:
         logger.exception("Rehearsing a mail raised")
         return replace(result, code="error", reason=f"Connect hit an error ({type(error).__name__})")
     if not isinstance(outcome, Drafted):
         return replace(result, code=outcome.code, reason=outcome.reason)
 
-    case, hold = outcome.case, outcome.hold
+    case = outcome.case
+    holds = tuple(one.hold for one in outcome.results if one.hold and one.number != WAIVED_GATE)
     result = replace(result, confidence=case.confidence / 100, reply=case.text, claims=case.claims)
-    if not hold:
+    result = replace(result, holds=holds, gaps=outcome.gaps)
+    if not (hold := next(iter(holds), None)):
         return replace(result, outcome="send", code="passed", reason="Every gate passed")
     outcome_word = "escalate" if hold.code == Code.ESCALATED else "hold"
     return replace(result, outcome=outcome_word, code=hold.code, reason=hold.reason)

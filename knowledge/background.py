@@ -1,10 +1,10 @@
-"""Knowledge's long jobs, worked in short steps that always let waiting mail go first."""
+"""Long jobs, worked in short steps that always let waiting mail go first."""
 
 import random
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 from uuid import UUID
 
 from django.db import connection
@@ -26,23 +26,31 @@ class Jobs(Protocol):
         """Does a little and records it. It may be killed at any moment, so it counts its own attempts."""
 
 
+class Lane(NamedTuple):
+    """Jobs that take turns. A higher layer makes its own, with a task that calls `work_a_slice`."""
+
+    task: str
+    jobs: tuple[Jobs, ...]
+
+
 JOBS: tuple[Jobs, ...] = (imports, rounds)
+KNOWLEDGE = Lane(imports.WORK, JOBS)
 
 
-def work_a_slice() -> None:
+def work_a_slice(lane: Lane = KNOWLEDGE) -> None:
     """For a workspace picked at random, so that one's large import does not starve another's."""
-    workspaces = list(_with_work())
+    workspaces = list(_with_work(lane))
     random.shuffle(workspaces)
-    if any(work_for(workspace) for workspace in workspaces):
-        queue(imports.WORK)
+    if any(work_for(workspace, lane) for workspace in workspaces):
+        queue(lane.task)
 
 
-def work_for(workspace_id: UUID, *, behind_mail: bool = True) -> bool:
+def work_for(workspace_id: UUID, lane: Lane = KNOWLEDGE, *, behind_mail: bool = True) -> bool:
     """Whether it did anything. One worker at a time serves a workspace, which leaves the rest for mail."""
     until, worked = time.monotonic() + SLICE_SECONDS, False
-    with _turn(workspace_id) as ours:
+    with _turn(workspace_id, lane) as ours:
         while ours and time.monotonic() < until and not (behind_mail and mail_is_waiting()):
-            due = ((jobs, jobs.due().filter(workspace=workspace_id).first()) for jobs in JOBS)
+            due = ((jobs, jobs.due().filter(workspace=workspace_id).first()) for jobs in lane.jobs)
             jobs, row = next((pair for pair in due if pair[1]), (None, None))
             if not jobs:
                 break
@@ -51,22 +59,24 @@ def work_for(workspace_id: UUID, *, behind_mail: bool = True) -> bool:
     return worked
 
 
-def sweep() -> None:
+def sweep(lane: Lane = KNOWLEDGE) -> None:
     """Takes up again what gave way to mail, fell due, or lost its worker."""
-    if queue_is_empty() and _with_work():
-        queue(imports.WORK)
+    if queue_is_empty() and _with_work(lane):
+        queue(lane.task)
 
 
-def _with_work() -> set[UUID]:
+def _with_work(lane: Lane) -> set[UUID]:
     return {
-        pk for jobs in JOBS for pk in jobs.due().order_by().values_list("workspace", flat=True).distinct()
+        pk
+        for jobs in lane.jobs
+        for pk in jobs.due().order_by().values_list("workspace", flat=True).distinct()
     }
 
 
 @contextmanager
-def _turn(workspace_id: UUID) -> Iterator[bool]:
+def _turn(workspace_id: UUID, lane: Lane) -> Iterator[bool]:
     """The lock is the connection's, so a worker that dies lets go of it."""
-    key = [f"knowledge jobs {workspace_id}"]
+    key = [f"{lane.task} {workspace_id}"]
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_try_advisory_lock(hashtextextended(%s, 0))", key)
         (ours,) = cursor.fetchone()

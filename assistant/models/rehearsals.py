@@ -145,6 +145,7 @@ class RehearsedGap(Owned):
 
     rehearsal = models.ForeignKey(Rehearsal, models.CASCADE, related_name="gaps")
     question = models.TextField()
+    wordings = ArrayField(models.TextField(), default=list)
     embedding = VectorField()
     embedding_model = models.CharField(max_length=200)
     mails = models.ManyToManyField(RehearsedMail, related_name="gaps")

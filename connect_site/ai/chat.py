@@ -3,6 +3,9 @@
 import json
 import re
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -20,6 +23,8 @@ Answer = TypeVar("Answer", bound=BaseModel)
 OPENAI_URL = "https://api.openai.com/v1"
 MOST_OUTPUT_TOKENS = 2000
 TEMPERATURE = 0
+
+_allowed = ContextVar("chat_model_allowed", default=True)
 
 # What each server has turned out to need, by address and model, so that a process learns it once.
 _dialects: dict[tuple[str, str], set[str]] = {}
@@ -131,6 +136,8 @@ class Chat:
 
 def chat_for(workspace: Workspace) -> Chat | None:
     """The workspace's own model, or the installation's, or None for the built-in writer."""
+    if not _allowed.get():
+        return None
     own = ChatModel.of(workspace)
     if own.name:  # Never with the installation's key: a manager chooses this address.
         return Chat(own, own.url or OPENAI_URL, own.name, own.key, guarded=bool(own.url))
@@ -139,6 +146,16 @@ def chat_for(workspace: Workspace) -> Chat | None:
             own, settings.CONNECT_LLM_URL or OPENAI_URL, settings.CONNECT_LLM_MODEL, settings.CONNECT_LLM_KEY
         )
     return None
+
+
+@contextmanager
+def allowed(allow: bool) -> Iterator[None]:
+    """When not allowed, nothing inside finds a chat model, so nothing inside is paid for."""
+    before = _allowed.set(allow)
+    try:
+        yield
+    finally:
+        _allowed.reset(before)
 
 
 def load() -> None:

@@ -28,3 +28,16 @@ def test_an_mbox_is_split_however_it_was_saved(tmp_path, encoding, line_end):
         ("One", "From what age can children paddle?\nFrom 9:30 onwards suits us."),
         ("Two", "Do you sell paddles?"),
     ]
+
+
+@pytest.mark.parametrize(
+    "separator",
+    [
+        "From 1769@xxx Tue Jun 02 10:00:00 +0000 2026",  # Gmail's.
+        "From bo at post.example  Tue Jun  2 10:00:00 2026",  # Mailman's.
+        "From ",  # Thunderbird's, in some versions.
+    ],
+)
+def test_each_programs_separator_is_known(tmp_path, separator):
+    (tmp_path / "old.mbox").write_text("\n" + MBOX.replace("From - Tue Jun 02 10:00:00 2026", separator))
+    assert [read_letter(raw).subject for raw in mails_in(tmp_path / "old.mbox")] == ["One", "Two"]
