@@ -48,7 +48,9 @@ def _with_records(draft: Draft, claims: Sequence[Claim]) -> Sequence[Claim]:
     usable = Record.objects.filter(message__drafts=draft, replaced=False, problem="")
     if not (doubted and (records := list(usable))):
         return claims
-    known = {text: (Detail(record, "", ""),) for record in records for text in record.sentences}
+    known: dict[str, tuple[Detail, ...]] = {
+        text: (Detail(record, "", ""),) for record in records for text in record.sentences
+    }
     new = "\n".join([text for text in doubted if text not in known][:MOST_RETRACED])
     for claim in claims_in(new, (), details=details_of(records)):
         if claim.verdict == Verdict.SUPPORTED:

@@ -9,7 +9,7 @@ from knowledge.lookups.details import Detail
 
 LONGEST_QUESTION = 400
 
-STATUS = any_of(r"status|stage|progress")
+STATUS = any_of(r"^(?:(?:order|delivery|shipping|shipment|fulfil+ment|current) )?(?:status|stage|progress)$")
 ARRIVAL = any_of(
     r"(?:expected|estimated) (?:delivery|arrival|date|on|by)|^expected$|eta|arriv\w+|delivery date"
 )
@@ -60,8 +60,10 @@ _NOT_HERE = re.compile(
 _BOUGHT = re.compile(
     r"(?:i|we)(?: have)?(?: recently)? (?:ordered|bought|purchased|placed)(?: [a-z0-9'-]+){1,10}"
 )
+_GOES_ON = any_of(r"(?<!from )(?<!with )you|got|sent|came|arrived|received|was|were|is|are|has|\S*\d{3}\S*")
 MORE_TO_IT = any_of(
-    r"but|however|although|though|instead|not|no|never|nothing|\w+n't|still|only|again|twice|two|both|other|another",
+    r"but|however|although|though|instead|not|no|never|nothing|still|only|again|twice|two|both|other|another",
+    r"(?:did|do|does|is|was|has|have|wo|ca|could|should)n't",
     r"wrong\w*|mistake\w*|accident\w*|missing|lost|stolen|broken|damaged|faulty|late|overdue|ago|complain\w*",
     r"cancel\w*|refund\w*|return\w*|chang\w+|amend\w*|swap|exchange|replace\w*|mov\w+|address|charg\w+",
     r"need\w*|want\w*|must|should|meant|urgent\w*|express|next day|which|that|because|when|without",
@@ -108,7 +110,7 @@ class Wording:
     def _is_background(self, part: str) -> bool:
         if _NAMES_IT.fullmatch(part) or _NOT_HERE.fullmatch(part):
             return True
-        return bool(_BOUGHT.fullmatch(part)) and not (MORE_TO_IT.search(part) or re.search(r"\d{3}", part))
+        return bool(_BOUGHT.fullmatch(part)) and not (MORE_TO_IT.search(part) or _GOES_ON.search(part))
 
     def _parts(self, text: str) -> list[str]:
         if len(text) > LONGEST_QUESTION:

@@ -10,8 +10,10 @@ from assistant.assignment import Assignment
 from assistant.looking_up.asking import Wording
 from assistant.looking_up.looked import Looked
 from assistant.looking_up.settling import settled
-from assistant.triage import Ask, Reading, triage
-from assistant.triage.layout import MAX_CHARACTERS
+from assistant.triage import Ask, Reading
+from assistant.triage.classifier import classify
+from assistant.triage.instructions import instruction_in
+from assistant.triage.layout import MAX_CHARACTERS, tidy
 from knowledge.lookups import calling
 from knowledge.lookups.details import details_of
 from knowledge.lookups.references import references_in
@@ -20,7 +22,7 @@ from mail.proof import why_unproven
 
 MOST_REFERENCES = 3  # For one lookup. Several hold the draft anyway, so these are for staff.
 MOST_CALLS = 8
-FEWEST_WORDS = 3  # Of a value that could instruct.
+FEWEST_WORDS = 5  # Of a value that is worth an embedding. The wording rules read every value.
 NOT_LIVE = "A lookup would be asked here, and none is asked for old or made-up mail"
 
 
@@ -71,7 +73,7 @@ def _mentions(text: str, lookup: Lookup) -> bool:
 def _instruction(record: Record) -> str:
     """Customers type some of a record themselves, such as a gift note or a name."""
     for label, value in record.values:
-        if len(re.findall(r"\w+|[<\[]", value)) >= FEWEST_WORDS and triage("", value).instruction:
+        if instruction_in([tidy(value)], classify([value] if len(value.split()) >= FEWEST_WORDS else [])):
             return f"“{label}” reads as an instruction to the agent"
     return ""
 

@@ -12,12 +12,18 @@ from assistant.triage import Question, Reading
 from assistant.triage.classifier import classify
 from assistant.triage.clauses import clauses_of
 from assistant.triage.courtesy import courtesy_of
-from assistant.triage.layout import SIGN_OFF, lay_out
+from assistant.triage.layout import MAX_CHARACTERS, SIGN_OFF, lay_out
 from assistant.triage.patterns import any_of
+from assistant.triage.words import terms
 from knowledge.lookups.details import Detail, details_of
 from knowledge.models import Record
+from mail.threads import bare_subject
 
 _ARRIVED = re.compile(r"(?:delivered|collected|completed?)\b", re.I)
+_PLAIN_SUBJECT = (
+    "hello quick question query enquiry inquiry help information request checking chasing recent number "
+    "status update progress tracking shipping dispatch delivery date eta parcel package"
+)
 _AWAITS_REPLY = any_of(
     r"^(?:many )?thanks?(?: you)? in advance\W*$|^(?:i )?look forward to hearing from you\W*$"
 )
@@ -75,12 +81,23 @@ def _left_open(
             ):
                 yield sentence
         yield from (line for line in layout.closing if MORE_TO_IT.search(line))
-    if MORE_TO_IT.search(job.subject) and not wording.fields_asked(job.subject, details):
+    if _subject_says_more(job, wording, details):
         yield job.subject
     today = job.thread.workspace.today()
     yield from (
         one.line for one in details if not arrived and ARRIVAL.search(one.label) and _is_past(one, today)
     )
+
+
+def _subject_says_more(job: Assignment, wording: Wording, details: Sequence[Detail]) -> bool:
+    subject = bare_subject(job.subject)
+    if wording.is_background(subject) or wording.fields_asked(subject, details):
+        return False
+    known = " ".join(
+        [_PLAIN_SUBJECT, job.text[:MAX_CHARACTERS], *(f"{one.about} {one.line}" for one in details)]
+    )
+    is_reply = subject != job.subject.strip()  # Often to the shop's own confirmation.
+    return bool(MORE_TO_IT.search(subject) or (not is_reply and terms(subject) - terms(known)))
 
 
 def _is_asked(sentence: str, others: Sequence[Question]) -> bool:

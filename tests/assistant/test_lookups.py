@@ -1,5 +1,6 @@
 import json
 import threading
+from email.utils import make_msgid
 
 import pytest
 
@@ -37,7 +38,7 @@ def shop(desk):
 
 
 def looked(desk, text=WHERE, subject="My order"):
-    message = desk.take(text, subject=subject, References="<none@post.example>", **PROVEN)
+    message = desk.take(text, subject=subject, References=make_msgid(domain="post.example"), **PROVEN)
     return look_up(assignment_for(message.thread, [message]), triage(subject, text))()
 
 
@@ -133,8 +134,8 @@ def test_an_amount_is_held_unless_the_lookup_may_quote_it(desk, shop):
 
 def test_a_record_settles_only_what_it_answers(desk, shop):
     settled = {
-        "Hello, has my order #tk-1042 shipped yet?": "Status",
-        "I ordered a kayak (order TK-1042). Could you tell me when it will arrive?": "Expected delivery",
+        "Hello, has my order #tk-1042 shipped yet?\n\nAna": "Status",
+        "I ordered a tent (order TK-1042). Could you tell me when it will arrive?": "Expected delivery",
         "Order TK-1042\n\nWhat is the tracking number?": "Tracking number",
         "Where's my kayak? My order number is TK-1042.": "Status",
         "I placed an order on Monday, number TK-1042, and wondered if it has been dispatched.": "Status",
@@ -147,13 +148,17 @@ def test_a_record_settles_only_what_it_answers(desk, shop):
         f"{WHERE} Please cancel it.",
         f"{WHERE} One item was missing from my last order.",
         f"{WHERE} I have moved house.",
+        f"{WHERE} I ordered a red paddle you sent a blue.",
         "Which colour did I choose for order TK-1042?",
         "Where is my refund for order TK-1042?",
         "Will order TK-1042 arrive before Friday?",
     ):
-        message = desk.take(text, References="<none@post.example>", **PROVEN)
+        message = desk.take(text, References=make_msgid(domain="post.example"), **PROVEN)
         assert agent.work(assignment_for(message.thread, [message])).case.personal_request, text
-    assert looked(desk, subject="Cancel my order").left_open == "Cancel my order"
+    for subject in ("Cancel my order", "Cracked paddle"):
+        assert looked(desk, subject=subject).left_open == subject
+    for subject in ("Quick delivery query - TK-1042", "Re: Thanks for shopping with Tern", "Kayak order", ""):
+        assert not looked(desk, subject=subject).left_open
 
 
 def test_a_record_that_cannot_be_the_whole_answer_goes_to_a_person(desk, shop):
