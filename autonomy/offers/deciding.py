@@ -48,7 +48,8 @@ def _decide(offer: Offer, status: Offer.Status, by: User) -> None:
 
 def _correct(offer: Offer, text: str, by: User) -> str:
     lock_knowledge(offer.workspace_id)
-    if not (fact := Fact.objects.filter(pk=offer.fact_id, version=offer.fact_version).first()):
+    fact = Fact.objects.filter(pk__in=[offer.fact_id]).first()
+    if not fact or fact.version != offer.fact_version:
         raise Refused("This Fact has changed since the offer was made, so nothing was corrected.")
     facts.correct(fact, text, by=by)
     return "The Fact is corrected."

@@ -34,7 +34,7 @@ MOST_QUESTIONS = 6
 def offer_from_reply(reply_id: UUID) -> None:
     """The task that follows a person's reply, whether it left by the outbox or by their own mail program."""
     reply = Message.objects.filter(pk=reply_id).select_related("thread__contact", "workspace").first()
-    if not reply or not reply.thread or reply.offers.exists():
+    if not reply or not reply.thread or Offer.objects.filter(reply=reply).exists():
         return
     thread, outgoing = reply.thread, Outgoing.objects.filter(mail=reply).first()
     text = outgoing.revision.text if outgoing else reply.text.partition(reply.mailbox.signature or "\0")[0]
@@ -62,7 +62,7 @@ def offer_from_reply(reply_id: UUID) -> None:
         manners = changes_of_manner(drafted, text, standing, cited, edited=bool(outgoing))
     with transaction.atomic():
         lock_knowledge(reply.workspace_id)  # Or two alike replies, worked at once, would both be offered.
-        if reply.offers.exists():
+        if Offer.objects.filter(reply=reply).exists():
             return
         for lesson in found.lessons:
             _offer_lesson(reply.workspace, lesson, parties, reply=reply, asking_id=gaps.get(lesson.asked))

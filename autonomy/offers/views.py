@@ -54,7 +54,7 @@ def _onward(form: OfferForm, back: str) -> str:
     """By way of the customers who were told the old Fact or who waited on the gap, if there are any."""
     offer = form.offer
     if offer.fact_id:
-        return f"{reverse('fact-told', args=[offer.fact_id])}?{urlencode({'next': back, 'if_any': 1})}"
+        return f"{reverse('fact-told', args=[offer.fact_id])}?{urlencode({'next': back, 'if_any': '1'})}"
     gap = Gap.objects.filter(askings=offer.asking_id).first() if form.closes_gap else None
     if gap and gap.answer_id and waiters(gap):
         return f"{reverse('gap-answered', args=[gap.pk])}?{urlencode({'next': back})}"
