@@ -97,6 +97,8 @@ def delete(request: MemberRequest, pk: UUID) -> HttpResponse:
     rehearsal = owned_or_404(request, Rehearsal, pk)
     if request.method == "POST":
         runs.delete(rehearsal)
+        if "quietly" in request.GET:  # The page's script, giving up an upload.
+            return HttpResponse(status=204)
         messages.success(request, "Deleted the rehearsal.")
         return redirect("rehearsals")
     warning = "The report and the mail in it will be deleted. Answers and offers that came from it are kept."

@@ -43,10 +43,12 @@ def test_a_manager_rehearses_an_mbox_and_learns_from_it(desk, manager, model, op
     expect(page.locator("#fault")).to_have_text("old.mbox is empty.")
     start(page, "prices.pdf", b"%PDF-1.7")
     expect(page.locator("#fault")).to_contain_text("prices.pdf holds no mail")
+    expect(page.get_by_label("Other addresses")).to_have_value("")
     looks_right(page, tmp_path, "start")
 
     start(page, "old.mbox", OLD_MAIL)
     expect(page.get_by_role("progressbar", name="Rehearsed")).to_be_visible()
+    assert page.get_by_text("Deleted the rehearsal").count() == 0
     page.screenshot(path=tmp_path / "running.png")
     expect(page.locator("#summary .badge")).to_have_text("Done", timeout=180_000)
     expect(page.get_by_role("heading", name="1 of 4 mails that need a reply")).to_be_visible()

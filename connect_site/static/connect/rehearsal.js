@@ -40,7 +40,7 @@ async function upload(files) {
   const body = new FormData(form), whole = new Blob(files);
   body.set("files", JSON.stringify(files.map(file => [file.name, file.size])));
   const urls = await answerTo(fetch(location.pathname, {method: "POST", body}));
-  const discard = () => fetch(urls.delete, {method: "POST", headers, redirect: "manual", keepalive: true}).catch(() => {});
+  const discard = () => fetch(`${urls.delete}?quietly`, {method: "POST", headers, keepalive: true}).catch(() => {});
   let at = 0;
   addEventListener("pagehide", discard);
   try {
@@ -54,7 +54,11 @@ async function upload(files) {
   if (!cancelled) location.assign(urls.report);
 }
 
-picker.addEventListener("change", show);
+// Unfold's own listener would write the file's name into the form's first text field, so it is kept from it.
+picker.parentNode.addEventListener("change", event => {
+  event.stopPropagation();
+  show();
+}, {capture: true});
 stop.addEventListener("click", () => cancelled = true);
 // The whole page takes a drop, or a near miss would open the file in place of Connect.
 addEventListener("dragover", event => event.preventDefault());
