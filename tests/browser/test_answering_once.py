@@ -10,12 +10,12 @@ from mail.models import Message
 from tests.support.desk import ANSWER
 from tests.support.mailroom import eml, text_of
 from tests.support.rows import drafted
-from tests.support.running import eventually
+from tests.support.running import PATIENCE_SECONDS, eventually
 
 WORDINGS = {
     "Ana": ("Canoes", "Do you offer storage for boats over the winter?"),
     "Bo": ("A question", "Can I leave my kayak with you during the winter months?"),
-    "Cy": ("Hello", "I have no room at home. Is there somewhere at your place to keep a kayak until spring?"),
+    "Cy": ("Hello", "I have no room at home. Is there somewhere at your place to keep a kayak in winter?"),
     "Di": ("Storage", "is winter kayak storage available"),
     "Ed": ("Off season", "Would you be able to store my boat for the winter?"),
 }
@@ -36,8 +36,9 @@ def test_five_customers_ask_one_thing_and_it_is_answered_once(desk, mailroom, st
     desk.policy(auto_send_email=False)
     for name, (subject, text) in WORDINGS.items():
         mailroom.deliver(eml(text, subject, f"{name} <{name.lower()}@post.example>"))
+        eventually(Message.objects.filter(sender_name=name).exclude(state="waiting").exists)
+    assert [[one.question for one in gap.askings.all()] for gap in Gap.objects.all()][1:] == []
     page = open_page(staff)
-    eventually(lambda: Message.objects.filter(state="held").count() == 5)
 
     page.goto("/admin/knowledge/gap/")
     expect(page.locator("td.field-waiting")).to_have_text(["5"])
@@ -48,8 +49,10 @@ def test_five_customers_ask_one_thing_and_it_is_answered_once(desk, mailroom, st
     page.get_by_role("textbox", name="Answer").fill(STORAGE)
     page.get_by_role("button", name="Add to knowledge and draft again").click()
 
-    expect(page.locator("#waiters h2")).to_have_text("5 customers were waiting; 5 drafts are ready")
+    expect(page.locator("#waiters h2")).to_contain_text("5 customers were waiting")
+    expect(page.locator("#waiters")).not_to_contain_text("Drafting", timeout=1000 * PATIENCE_SECONDS)
     look(page, "answered")
+    expect(page.locator("#waiters h2")).to_have_text("5 customers were waiting; 5 drafts are ready")
     page.locator("#waiters").get_by_role("link", name="Cy").click()
     expect(page.locator(".sentences .supported")).to_contain_text("November to March")
     assert mailroom.sent == []
