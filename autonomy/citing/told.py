@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
+from uuid import UUID
 
 from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Subquery
 from pgvector.django import CosineDistance
@@ -46,7 +48,7 @@ def tellings(fact: Fact) -> list[Telling]:
     right = standing(fact)
     citations = _sent().filter(version__fact__in=[fact, right] if right else [fact])
     rows = citations.order_by("sentence__position").values_list("mail", "version__text", "sentence__text")
-    said: dict[object, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    said: dict[UUID, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for mail_id, version, sentence in rows:
         said[mail_id][version].append(sentence)
     mails = Message.objects.filter(pk__in=said).select_related("thread__contact", "thread__mailbox")
@@ -104,7 +106,7 @@ def _rewording(fact: Fact, in_use: QuerySet[Fact]) -> Fact | None:
     )
 
 
-def _sent() -> QuerySet[Citation]:
+def _sent() -> QuerySet[Any]:
     """In the very text that left for a customer, and did not bounce."""
     outgoing = "sentence__revision__draft__outgoing"
     return Citation.objects.filter(

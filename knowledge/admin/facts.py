@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpResponseRedirect
+from django.http import HttpRequest, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.text import Truncator
@@ -51,12 +51,12 @@ class FactAdmin(OwnedAdmin):
             "disagreements": conflicts.disagreeing([row]),
         }
 
-    def response_post_save_change(self, request: MemberRequest, obj: Fact) -> HttpResponseRedirect:
+    def response_post_save_change(self, request: HttpRequest, obj: Fact) -> HttpResponseRedirect:
         """If a reply has cited it, the page of who was told comes next. That leads on if nobody was."""
         onward = super().response_post_save_change(request, obj)
         if not obj.versions.filter(citations__isnull=False).exists():
             return onward
-        query = urlencode({"next": onward.url, "if_any": 1})
+        query = urlencode({"next": onward.url, "if_any": "1"})
         return HttpResponseRedirect(f"{reverse('fact-told', args=[obj.pk])}?{query}")
 
     @admin.display(description="Status")

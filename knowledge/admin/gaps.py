@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.db.models import Count, Prefetch, Q, QuerySet
-from django.http import HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html, format_html_join
@@ -69,7 +69,7 @@ class GapAdmin(OwnedAdmin):
                 return redirect("gap-answered", object_id)
         return super().change_view(request, object_id, *args, **kwargs)
 
-    def response_post_save_change(self, request: MemberRequest, obj: Gap) -> HttpResponseRedirect:
+    def response_post_save_change(self, request: HttpRequest, obj: Gap) -> HttpResponseRedirect:
         query = f"?{urlencode({'next': back})}" if (back := way_back(request)) else ""
         return HttpResponseRedirect(reverse("gap-answered", args=[obj.pk]) + query)
 

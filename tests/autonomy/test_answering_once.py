@@ -3,21 +3,19 @@
 import pytest
 from django.urls import reverse
 
-from assistant.chat import proposals
-from assistant.chat.records import Asker
+from assistant.models import Proposal
 from autonomy import drafts
 from autonomy.citing import waiting
 from autonomy.citing.waiting import Fate
 from autonomy.models import Draft
 from autonomy.revisions import add_revision
 from connect_site.errors import Refused
-from connect_site.workspaces.models import Role
 from knowledge import gaps
 from knowledge.models import Gap
 from mail import leases
 from mail.models import Contact, Message
 from mail.terms import Lead, State
-from tests.assistant.chat.test_actions import propose
+from tests.support.asking import Tab
 from tests.support.desk import UNKNOWN, fresh
 from tests.support.mailroom import text_of
 from tests.support.rows import asked
@@ -85,13 +83,14 @@ def test_work_that_began_before_the_answer_is_done_again(desk, staff):
     assert leases.claim().thread == lease.thread
 
 
+@pytest.mark.django_db(transaction=True)
 def test_the_assistant_answers_a_gap_through_the_same_door(desk, staff):
-    draft, asker = waits(desk, "Ana"), Asker(desk.workspace, staff, Role.STAFF)
+    draft, tab = waits(desk, "Ana"), Tab(staff)
     desk.policy(auto_send_email=False)
-    proposal = propose(asker, "add_fact", text=TOURS, gap=draft.get_absolute_url())
-    proposals.confirm(asker, proposal)
+    [proposal] = tab.ask(f"Answer this gap: {TOURS}", route=draft.get_absolute_url())["proposals"]
+    assert tab.post(f"/proposals/{proposal['id']}/confirm").status_code == 200
     desk.run()
-    page = as_user(staff).get(proposal.url, follow=True)
+    page = tab.client.get(Proposal.objects.get().url, follow=True)
     assert "1 customer was waiting; 1 draft is ready" in words(page)
 
 
