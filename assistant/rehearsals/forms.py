@@ -19,7 +19,7 @@ class StartForm(Form):
         initial="files",
         widget=forms.RadioSelect,
     )
-    files = forms.JSONField(required=False, widget=forms.HiddenInput)  # The page's script lists them.
+    listing = forms.JSONField(required=False, widget=forms.HiddenInput)  # Of the files, by the script.
     mailbox = forms.ModelChoiceField(Mailbox.objects.none(), empty_label=None, label="As mail to")
     staff_addresses = forms.CharField(
         label="Other addresses that staff wrote from",
@@ -51,9 +51,9 @@ class StartForm(Form):
         else:
             del fields["writer"]
 
-    def clean_files(self) -> list[tuple[str, int]]:
+    def clean_listing(self) -> list[tuple[str, int]]:
         try:
-            return [(_name(name), int(size)) for name, size in self.cleaned_data["files"] or []]
+            return [(_name(name), int(size)) for name, size in self.cleaned_data["listing"] or []]
         except (TypeError, ValueError, OverflowError):
             raise forms.ValidationError("Reload the page, and choose the files again.") from None
 

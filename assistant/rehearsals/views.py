@@ -133,7 +133,7 @@ def answer_gap(request: MemberRequest, pk: UUID) -> HttpResponse:
 def _start(request: MemberRequest, form: StartForm) -> HttpResponse:
     if form.cleaned_data.get("source") == "history":
         return redirect(runs.start_on_history(request.workspace, by=request.user, **form.options))
-    new = runs.expect_files(request.workspace, form.cleaned_data["files"], by=request.user, **form.options)
+    new = runs.expect_files(request.workspace, form.cleaned_data["listing"], by=request.user, **form.options)
     urls = {name: reverse(f"rehearsal-{name}", args=[new.pk]) for name in ("upload", "delete")}
     return JsonResponse(urls | {"report": new.get_absolute_url(), "piece": uploads.PIECE})
 

@@ -86,7 +86,7 @@ def signed_in(connect, user):
 
 def upload(web, path):
     """As the page's script does it."""
-    urls = web.post("/rehearsals/", data={"files": json.dumps([[path.name, path.stat().st_size]])}).json()
+    urls = web.post("/rehearsals/", data={"listing": json.dumps([[path.name, path.stat().st_size]])}).json()
     with path.open("rb") as file:
         while piece := file.read(urls["piece"]):
             assert (

@@ -38,7 +38,7 @@ async function sendPiece(url, body) {
 // Unless all of it arrives, the rehearsal is deleted, and another can start.
 async function upload(files) {
   const body = new FormData(form), whole = new Blob(files);
-  body.set("files", JSON.stringify(files.map(file => [file.name, file.size])));
+  body.set("listing", JSON.stringify(files.map(file => [file.name, file.size])));
   const urls = await answerTo(fetch(location.pathname, {method: "POST", body}));
   const discard = () => fetch(`${urls.delete}?quietly`, {method: "POST", headers, keepalive: true}).catch(() => {});
   let at = 0;

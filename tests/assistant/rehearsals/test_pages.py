@@ -19,18 +19,18 @@ def test_a_chat_model_is_said_to_be_paid_for_and_the_builtin_writer_is_offered(m
     client, url = as_user(manager), reverse("rehearsals")
     assert "every call is paid for" in words(client.get(url))
     for writer in ("builtin", "model"):
-        urls = submit(client, url, writer=writer, files=FILES).json()
+        urls = submit(client, url, writer=writer, listing=FILES).json()
         assert Rehearsal.objects.get().uses_model == (writer == "model")
         client.post(urls["delete"])
     # A page from before the model was added has no such choice, and must not start paid work.
-    assert "required" in words(submit(client, url, writer=False, files=FILES))
+    assert "required" in words(submit(client, url, writer=False, listing=FILES))
 
 
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ({"files": '{"a": 1}'}, "choose the files again"),
-        ({"files": FILES, "staff_addresses": "Sam"}, "“sam” is not an address or a domain"),
+        ({"listing": '{"a": 1}'}, "choose the files again"),
+        ({"listing": FILES, "staff_addresses": "Sam"}, "“sam” is not an address or a domain"),
         ({}, "Choose an mbox file"),
     ],
 )
