@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
@@ -78,15 +79,13 @@ def _earned_at(standing: Standing, policy: Policy, trials: QuerySet[Trial]) -> d
 
 def _last_stop(standing: Standing) -> tuple[datetime | None, str]:
     """From the spot checks alone, so no setting can lift a stop, and an undo can."""
-    checks = list(
-        _all(standing)
-        .filter(checked_against__isnull=False)
-        .order_by("created_at")
-        .values_list("outcome", "checked_against", "created_at", "drafted_at", named=True)
+    rows = _all(standing).filter(checked_against__isnull=False).order_by("created_at")
+    checks: list[Any] = list(
+        rows.values_list("outcome", "checked_against", "created_at", "drafted_at", named=True)
     )
     when, why = None, ""
     while alarm := rates.first_alarm(
-        (one.outcome in Trial.ERRORS, (one.checked_against or 0) / 100) for one in checks
+        (one.outcome in Trial.ERRORS, one.checked_against / 100) for one in checks
     ):
         run = checks[alarm.first : alarm.last + 1]
         when, errors = run[-1].created_at, sum(one.outcome in Trial.ERRORS for one in run)
