@@ -32,18 +32,22 @@ GROUPS: tuple[tuple[str, Role, tuple[tuple[str, str, str | dict[str, str]], ...]
             "Web sites": _list("knowledge_site"),
             "Facts": _list("knowledge_fact"),
             "Disagreements": _list("knowledge_conflict"),
+            "Corrections": "corrections",
         }),
         ("Gaps", "help", _list("knowledge_gap")),
+        ("Offers", "lightbulb", "offers"),
         ("Memory", "psychology", {"All rows": _list("memory_memory"), "What applies": "what-applies"}),
         ("Saved replies", "bookmark", _list("autonomy_savedreply")),
         ("Try a question", "science", "try"),
     )),
     ("Manage", Role.MANAGER, (
         ("Auto-send policy", "send", _list("autonomy_policy")),
+        ("Rehearsals", "play_circle", "rehearsals"),
         ("Mailboxes", "alternate_email", {
             "Mailboxes": _list("mail_mailbox"),
             "Contact forms": _list("mail_webform"),
         }),
+        ("Lookups", "package_2", _list("knowledge_lookup")),
         ("Filters", "filter_alt", {
             "Privacy exclusions": _list("mail_exclusion"),
             "Presets and allowance": _list("mail_intake"),

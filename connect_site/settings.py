@@ -72,6 +72,7 @@ CONNECT_SWEEPS = [
     "autonomy.handling.sweep",
     "autonomy.notices.finding.sweep",
     "assistant.rehearsal.sweep",
+    "assistant.rehearsals.tasks.sweep",
     "assistant.chat.endings.sweep",
     "assistant.dashboard.tallies.sweep",
 ]

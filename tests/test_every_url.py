@@ -21,13 +21,15 @@ from django.utils import timezone
 
 from assistant.dashboard.measures import MEASURES
 from assistant.demo.business import SUPPORT as DEMO_ADDRESS
+from assistant.models import Rehearsal, RehearsedGap
 from autonomy import follow_ups
 from autonomy.models import Decision, DraftFile, Policy, SavedReply
+from autonomy.models.offers import Offer
 from connect_site.ai.models import ChatModel, Usage
 from connect_site.workspaces import invitations
 from connect_site.workspaces.models import Change, Membership, OperatorVisit, Role, Workspace
 from knowledge import imports, sources
-from knowledge.models import Conflict, Fact, Gap, Site
+from knowledge.models import Conflict, Fact, Gap, Lookup, Site
 from mail.models import Call, Exclusion, Intake, Mailbox, Restriction, WebForm
 from memory.models import Memory
 from tests.conftest import member
@@ -40,6 +42,7 @@ THREAD_ACTIONS = (
     "live write redraft send assign priority lead tags stage automation review own done wake answer guidance "
     "note follow-up call snooze forward merge"
 )
+REHEARSAL_ACTIONS = "upload progress cancel delete offer"
 # Who may use each page, and the row or the value that its address needs.
 PAGES = {
     "healthz": (ANYONE,),
@@ -60,7 +63,15 @@ PAGES = {
     "admin:mail_mailbox_import": (MANAGER, "mail_mailbox"),
     "contact-form": (ANYONE, "user"),  # A wrong id: the right one is the visitor's licence to see it.
     "form-key": (MANAGER, "mail_webform"),
-    "fact-in-place": (STAFF, "knowledge_fact"),
+    **dict.fromkeys(["fact-in-place", "fact-told", "fact-corrections"], (STAFF, "knowledge_fact")),
+    **dict.fromkeys(["gap-answered", "admin:knowledge_gap_regroup"], (STAFF, "knowledge_gap")),
+    **dict.fromkeys(["corrections", "offers"], (STAFF,)),
+    **dict.fromkeys(["offer-accept", "offer-dismiss"], (STAFF, "autonomy_offer")),
+    "admin:knowledge_lookup_test": (MANAGER, "knowledge_lookup"),
+    "rehearsals": (MANAGER,),
+    "rehearsal": (MANAGER, "assistant_rehearsal"),
+    **{f"rehearsal-{name}": (MANAGER, "assistant_rehearsal") for name in REHEARSAL_ACTIONS.split()},
+    "rehearsal-gap": (MANAGER, "assistant_rehearsedgap"),
     **dict.fromkeys(["inbox", "inbox-live", "inbox-bulk", "new-mail"], (STAFF,)),
     **dict.fromkeys(["checklist", "hide-checklist"], (MANAGER,)),
     "demo-journey": (STAFF, "identity"),
@@ -92,6 +103,7 @@ ADMIN = {
     "knowledge_fact": (STAFF, STAFF, STAFF, None),
     "knowledge_gap": (STAFF, None, STAFF, STAFF),
     "knowledge_conflict": (STAFF, None, STAFF, None),
+    "knowledge_lookup": (MANAGER, MANAGER, MANAGER, MANAGER),
     "memory_memory": (STAFF, STAFF, STAFF, STAFF),
     "autonomy_policy": (MANAGER, None, MANAGER, None),
     "autonomy_decision": (MANAGER, None, None, None),
@@ -134,6 +146,7 @@ def ours(desk, scripted):
     ChatModel.objects.update(name=MARK, url=scripted.url)
     scripted.says({})
     usage = {"input_tokens": 1, "output_tokens": 1, "cost": 1, "milliseconds": 1}
+    rehearsal = Rehearsal.objects.create(name=MARK, **owned)
     rows = [
         workspace,
         Membership.objects.get(user=colleague),
@@ -159,6 +172,10 @@ def ours(desk, scripted):
         Decision.objects.first(),
         follow_ups.add(thread, MARK, owner=colleague),
         SavedReply.objects.create(title=MARK, text=MARK, **owned),
+        Offer.objects.create(kind="knowledge", text=MARK, marks=[], **owned),
+        Lookup.objects.create(name=MARK, url=f"https://{MARK}.example/{{reference}}", shape="Z-##", **owned),
+        rehearsal,
+        RehearsedGap.objects.create(rehearsal=rehearsal, question=MARK, embedding=[1], **owned),
     ]
     return {row._meta.label_lower.replace(".", "_"): row.pk for row in rows} | {
         "thread": thread.pk,

@@ -115,7 +115,7 @@ class _Fixes:
                 return self._reviews(code)
             case Code.PAUSED:
                 return self._resume()
-            case Code.FACT_CHANGED | Code.GATE_ERROR:
+            case Code.FACT_CHANGED | Code.GATE_ERROR | Code.LOOKUP:
                 return [REDRAFT]
             case Code.FOR_A_PERSON | Code.POSTED | Code.LANGUAGE | Code.INSTRUCTION | Code.FOLLOW_UP:
                 return [EDIT]
