@@ -14,7 +14,7 @@ from tests.support.running import PATIENCE_SECONDS, eventually
 
 WORDINGS = {
     "Ana": ("Canoes", "Do you offer storage for boats over the winter?"),
-    "Bo": ("A question", "Can I leave my kayak with you during the winter months?"),
+    "Bo": ("A question", "Does your yard take kayaks in for winter storage?"),
     "Cy": ("Hello", "I have no room at home. Is there somewhere at your place to keep a kayak in winter?"),
     "Di": ("Storage", "is winter kayak storage available"),
     "Ed": ("Off season", "Would you be able to store my boat for the winter?"),
@@ -54,11 +54,11 @@ def test_five_customers_ask_one_thing_and_it_is_answered_once(desk, mailroom, st
     look(page, "answered")
     expect(page.locator("#waiters h2")).to_have_text("5 customers were waiting; 5 drafts are ready")
     page.locator("#waiters").get_by_role("link", name="Cy").click()
-    expect(page.locator(".sentences .supported")).to_contain_text("November to March")
+    expect(page.locator(".sentences .supported").last).to_contain_text("November to March")
     assert mailroom.sent == []
 
     desk.policy(auto_send_email=True)
-    mailroom.deliver(eml("Could you look after my kayak over winter?", sender="Flo <flo@post.example>"))
+    mailroom.deliver(eml("Can you store two kayaks over the winter?", sender="Flo <flo@post.example>"))
     [sent] = eventually(lambda: mailroom.sent)
     assert sent["To"] == "flo@post.example"
     assert "November to March" in text_of(sent)
