@@ -127,6 +127,8 @@ def peaks(connect):
 
 
 def space():
+    """Less the index of the large values, about 1%, whose pages Postgres reuses and never gives back."""
+    size = "pg_total_relation_size(oid) - pg_indexes_size(reltoastrelid)"
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_total_relation_size(%s)", [Chunk._meta.db_table])
+        cursor.execute(f"SELECT {size} FROM pg_class WHERE relname = %s", [Chunk._meta.db_table])
         return cursor.fetchone()[0]
