@@ -6,18 +6,15 @@ labrador is a dog.
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import pairwise
 
 from assistant.grounding.coverage import likeness
 from assistant.grounding.expectations import key_words, names
-from autonomy.tracing.subjects import subject_of
-from connect_site.ai.encoders import Entailment, entail
+from autonomy.tracing.subjects import compared, exclusive, subject_of
 from connect_site.language.sentences import split_sentences
 from connect_site.language.terms import STOP_WORDS, stem, terms, words
 
 SAME = 0.5
-EXCLUSIVE = 0.85
 SIBLINGS = 0.33  # Cosine of two single words.
 MOST_UNMET = 2  # With more words unmet, the question differs in more than its subject.
 MOST_PAIRS = 4
@@ -42,15 +39,15 @@ def other_subject(question: str, story: str, fact: str, passage: str) -> bool:
     things = [word for word in unmet if word in _nouns(question)]
     if not things or len(unmet) > MOST_UNMET:
         return False
-    same = any(_compared(word, subject[-1]).entails >= SAME for word in unmet)
-    return not same and any(_exclusive(thing, subject[-1]) for thing in things)
+    same = any(compared(word, subject[-1]).entails >= SAME for word in unmet)
+    return not same and any(exclusive(thing, subject[-1]) for thing in things)
 
 
 def other_word(question: str, story: str, fact: str, passage: str) -> bool:
     """Each has its own word in the same place, as in "tennis courts" and "squash courts"."""
     ours, theirs = list(_places(question, terms(passage))), list(_places(fact, terms(story)))
     pairs = dict.fromkeys((a, b) for a, place in ours for b, other in theirs if place == other)
-    return any(likeness(a, b) >= SIBLINGS and _exclusive(a, b) for a, b in list(pairs)[:MOST_PAIRS])
+    return any(likeness(a, b) >= SIBLINGS and exclusive(a, b) for a, b in list(pairs)[:MOST_PAIRS])
 
 
 def _places(text: str, known: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -75,14 +72,3 @@ def _nouns(text: str) -> set[str]:
     said = words(text)
     others = {word for before, word in pairwise(said) if before in _BEFORE_NO_NOUN}
     return {word for word in key_words(text) if word.isalpha() and not _NO_NOUN.fullmatch(word)} - others
-
-
-def _exclusive(ours: str, theirs: str) -> bool:
-    return (
-        _compared(ours, theirs).contradicts >= EXCLUSIVE and _compared(theirs, ours).contradicts >= EXCLUSIVE
-    )
-
-
-@lru_cache(maxsize=20_000)
-def _compared(first: str, second: str) -> Entailment:
-    return entail([(f"This is about the {first}.", f"This is about the {second}.")])[0]

@@ -1,13 +1,17 @@
 """What a statement is about, and objections to a claim that no longer says so."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import dropwhile
 
+from autonomy.tracing.evidence import Statement
 from autonomy.tracing.wording import Wording, content
-from connect_site.ai.encoders import embed
+from connect_site.ai.encoders import Entailment, embed, entail
 from connect_site.language.terms import STOP_WORDS, stem, terms, words
 
 RELATED = 0.5  # Cosine of two single words.
+EXCLUSIVE = 0.85
 LONGEST_SUBJECT = 5
 LONGEST_LABEL = 3
 
@@ -40,6 +44,30 @@ def dropped_subject(claim: Wording, said: Wording, business: str) -> str:
     new = [word for word in claim.words if stem(word) not in said.every_stem]
     reworded = new and (embed(new) @ embed(subject).T).max() >= RELATED
     return "" if reworded else " ".join(subject)
+
+
+def subject_from_heading(claim: Wording, support: Sequence[Statement]) -> str:
+    """Under the heading "Acme Tents", the model takes what is said of pegs to be said of tents."""
+    ours, theirs = subject_of(claim.text), subject_of(support[0].said.text)
+    if not (ours and theirs) or claim.every_stem & set(map(stem, theirs)):
+        return ""
+    word = stem(ours[-1])
+    only_above = word in terms(support[0].heading) and not any(word in s.said.every_stem for s in support)
+    named = f" {ours[-1].capitalize()}" in support[0].heading.partition(">")[0]
+    in_a_name = named and ours[-1].endswith("s")  # As a shop is named after what it sells.
+    if only_above and (in_a_name or exclusive(ours[-1], theirs[-1])):
+        return f"The evidence says this of {' '.join(theirs)}, not of {' '.join(ours)}"
+    return ""
+
+
+def exclusive(ours: str, theirs: str) -> bool:
+    """Whether two words name different things. Word vectors put a sibling as near as a synonym."""
+    return compared(ours, theirs).contradicts >= EXCLUSIVE and compared(theirs, ours).contradicts >= EXCLUSIVE
+
+
+@lru_cache(maxsize=20_000)
+def compared(first: str, second: str) -> Entailment:
+    return entail([(f"This is about the {first}.", f"This is about the {second}.")])[0]
 
 
 def is_label(claim: Wording) -> bool:

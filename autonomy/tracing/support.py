@@ -124,6 +124,7 @@ def _objection(claim: Wording, support: Sequence[Statement], evidence: Evidence,
         or exactness.turned_bound(claim, support)
         or swaps.borrowed_figure(claim, evidence.statements)
         or swaps.borrowed_name(claim, evidence.statements)
+        or subjects.subject_from_heading(claim, support)
         or opposites.flipped_negation(claim, support)
         or opposites.flipped_word(claim, support)
         or conditions.dropped_condition(claim, support)

@@ -314,3 +314,16 @@ def test_a_huge_sentence_is_unsupported(piece):
         [huge.replace("\n", " ") + "tents", "Tents take 5 days."], [f"Tents {huge}"], customer_text=huge
     )
     assert [each.verdict for each in traced] == [Verdict.UNSUPPORTED] * 2
+
+
+@pytest.mark.parametrize(
+    ("fact", "sentence", "supported"),
+    [
+        ("Tern Kayaks\nPaddles have a 2-year warranty.", "Kayaks have a 2-year warranty.", False),
+        ("Tents\nPegs have a 2-year warranty.", "Tents have a 2-year warranty.", False),
+        ("Gift cards\nVouchers are valid for 2 years.", "Gift cards are valid for 2 years.", True),
+    ],
+)
+def test_a_heading_does_not_lend_its_subject_to_a_statement_about_another_thing(fact, sentence, supported):
+    [traced] = trace([sentence], [fact])
+    assert (traced.verdict == Verdict.SUPPORTED) is supported
