@@ -31,10 +31,11 @@ async function send(path, file) {
   throw new Error(answer.querySelector("#import-form .fault")?.textContent ?? "Reload the page and try again.");
 }
 
-picker.addEventListener("change", () => {
+picker.parentNode.addEventListener("change", event => {
+  event.stopPropagation();  // Unfold's own listener expects a text field beside it.
   files = new Map([...picker.files].map(file => [file.name, file]));
   show();
-});
+}, {capture: true});
 // The whole page takes a drop, or a near miss would open the file in place of Connect.
 addEventListener("dragover", event => {
   event.preventDefault();
