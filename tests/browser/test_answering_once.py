@@ -58,7 +58,7 @@ def test_five_customers_ask_one_thing_and_it_is_answered_once(desk, mailroom, st
     assert mailroom.sent == []
 
     desk.policy(auto_send_email=True)
-    mailroom.deliver(eml("Can you store two kayaks over the winter?", sender="Flo <flo@post.example>"))
+    mailroom.deliver(eml("Is there winter storage for my boat?", sender="Flo <flo@post.example>"))
     [sent] = eventually(lambda: mailroom.sent)
     assert sent["To"] == "flo@post.example"
     assert "November to March" in text_of(sent)
