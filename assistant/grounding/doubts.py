@@ -1,4 +1,4 @@
-"""Where the subject line, and not the question, is what makes a Fact look like the answer."""
+"""Where something other than the question is what makes a Fact look like the answer."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,7 @@ DOUBTED = 0.5  # The most that such a match can be.
 UNRELATED, TAKEN_UP = 0.75, 0.25  # Shares of a question's words that the passage has nothing like.
 NAMED = 0.7  # The share of a heading that the mail repeats. One or two words only name a topic.
 SAID = -0.3  # Some word of the question, or a near synonym, is in the Fact and not only in its heading.
+MOSTLY_MISSED = 0.6
 AGREES = 0.5  # The judge's log odds.
 
 
@@ -30,3 +31,10 @@ def is_only_on_the_page(inquiry: Inquiry, best: Candidate) -> bool:
     if not named or (signals["task"] and restated):
         return False
     return signals["missed_share"] > TAKEN_UP or signals["said"] < SAID or signals["judge"] < AGREES
+
+
+def is_only_unopposed(inquiry: Inquiry, best: Candidate) -> bool:
+    """The weights reward a lead over other Sources. A lone Source has that lead whatever it says."""
+    if len({fact.source_id for fact in inquiry.facts}) > 1 or best.signals["in_range"] > 0:
+        return False
+    return best.signals["missed_share"] >= MOSTLY_MISSED and best.signals["rerank"] < 0

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from assistant.grounding.answers import answer_from
 from assistant.grounding.articles import breaks_off
-from assistant.grounding.doubts import DOUBTED, is_borrowed, is_only_on_the_page
+from assistant.grounding.doubts import DOUBTED, is_borrowed, is_only_on_the_page, is_only_unopposed
 from assistant.grounding.findings import Finding, Grounding
 from assistant.grounding.inquiries import Inquiry, inquiries
 from assistant.grounding.shortlist import candidates, finalists
@@ -37,7 +37,7 @@ def ground(
     found = {}
     for inquiry, (rated, match) in zip(asked, ratings, strict=True):
         best, surer = rated[0][1], [other[0][1] for other, its_match in ratings if its_match > match]
-        if is_borrowed(best, surer) or is_only_on_the_page(inquiry, best):
+        if is_borrowed(best, surer) or is_only_on_the_page(inquiry, best) or is_only_unopposed(inquiry, best):
             match = min(match, DOUBTED)
         found[inquiry.question] = _finding(inquiry, rated, match)
     return Grounding(tuple(found.get(question) or Finding(question) for question in reading.questions))

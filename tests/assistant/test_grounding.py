@@ -137,6 +137,14 @@ def test_a_remedy_whose_steps_do_not_all_fit_is_no_answer(workspace, ask, count,
     assert finding.answered is answered
 
 
+def test_the_only_source_does_not_answer_just_for_want_of_a_rival(workspace):
+    add_text(
+        workspace, "Tern Kayaks", "## Returns\nYou can return an unused kayak within 30 days of delivery."
+    )
+    text = "Can I leave my kayak with you during the winter months?"
+    assert not ground(workspace, triage("Hello", text), subject="Hello", text=text).findings[0].answered
+
+
 def test_nothing_is_searched_for_what_knowledge_cannot_settle(workspace, django_assert_num_queries):
     with django_assert_num_queries(0):
         (finding,) = ground(workspace, triage("", "Please cancel my order 5512.")).findings
