@@ -12,7 +12,7 @@ from assistant.recording import record, record_failure
 from assistant.triage import Reading, triage
 from autonomy import outbox
 from autonomy.models import Policy
-from autonomy.trust.budget import spot_checked
+from autonomy.trust.budget import spot_checked, unless_turned_down
 from connect_site.ai import chat, encoders
 from mail import leases
 from mail.leases import Lease
@@ -66,5 +66,6 @@ def _work(lease: Lease, job: Assignment, reading: Reading | None = None) -> Outc
     waiting = leases.unworked().filter(thread=lease.thread, thread__lease=lease.thread.lease)
     outcome = agent.work(job, reading=reading, on_step=lambda step: waiting.update(step=step))
     if isinstance(outcome, Drafted):  # Here and not in the agent, so that no rehearsal is left to chance.
-        return replace(outcome, results=spot_checked(outcome.results, lease.thread))
+        results = unless_turned_down(outcome.results, lease.thread, outcome.case.text)
+        return replace(outcome, results=spot_checked(results, lease.thread))
     return outcome

@@ -15,6 +15,7 @@ from assistant.chat.tools.calls import Arguments, Proposed, Result, Tool, Url
 from autonomy import drafts, follow_ups, handling
 from autonomy.models import Draft
 from autonomy.models.follow_ups import within_reach
+from autonomy.offers.making import general_question
 from connect_site.errors import Refused
 from connect_site.workspaces.models import User
 from knowledge import facts, gaps, sources
@@ -198,13 +199,16 @@ def _add_fact(result: Result, asked: AddFact) -> Plan:
 
 
 def _answer_gap(result: Result, gap: Gap, text: str) -> Plan:
+    if not (question := general_question(gap)):
+        raise Refused("That question may hold a customer's details. Reword it on the gap's own page.")
+
     def make(by: User) -> Gap:
-        gaps.answer(gap, gap.question, text, by=by)
+        gaps.answer(gap, question, text, by=by)
         return gap  # Its page now shows who was waiting.
 
     result.url(gap)
     then = "Connect drafts again for everybody who waits on this gap. A draft that passes every gate is sent."
-    changes = {"Gap": gap.question, "Answer": text, "Then": then}
+    changes = {"Gap": question, "Answer": text, "Then": then}
     return Plan(changes, make, "Added to knowledge. Connect is drafting for those who were waiting.")
 
 

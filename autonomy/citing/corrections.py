@@ -6,14 +6,14 @@ from dataclasses import asdict, dataclass
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import TextChoices
+from django.db.models import Exists, OuterRef, TextChoices
 from django.utils import dateformat, timezone
 
 from autonomy.citing import told
 from autonomy.citing.told import Telling
 from autonomy.claims import Claim
 from autonomy.gates import Code, Hold, Result
-from autonomy.models import Decision, Draft, Revision
+from autonomy.models import Citation, Decision, Draft, Revision
 from autonomy.revisions import add_revision
 from autonomy.terms import Verdict
 from connect_site.runtime.tasks import queue
@@ -132,6 +132,11 @@ def _recalled(tellings: Sequence[Telling], fact: Fact, right: Fact | None) -> li
     ids = [one.thread.pk for one in tellings]
     first_texts = Revision.objects.filter(
         draft__thread__in=ids, number=1, draft__gates__contains=[{"hold": {"code": HOLD.code}}]
+    )
+    cited = Citation.objects.filter(sentence__revision=OuterRef("pk"))
+    # One sentence may rest on two Facts, and each needs its own correction.
+    first_texts = first_texts.filter(
+        ~Exists(cited) | Exists(cited.filter(version__fact__in=[fact, right or fact]))
     )
     corrections = defaultdict(list)
     for revision in first_texts.select_related("draft").order_by("-created_at"):

@@ -13,6 +13,7 @@ from pgvector.django import CosineDistance
 from autonomy.models import Citation, Draft, Outgoing
 from autonomy.terms import Verdict
 from connect_site.language.sentences import split_sentences
+from connect_site.language.terms import words
 from connect_site.workspaces.models import Workspace
 from knowledge.alike import vector
 from knowledge.models import Conflict, Fact
@@ -52,15 +53,19 @@ def tellings(fact: Fact) -> list[Telling]:
     for mail_id, version, sentence in rows:
         said[mail_id][version].append(sentence)
     mails = Message.objects.filter(pk__in=said).select_related("thread__contact", "thread__mailbox")
-    now, informed, found = right.text if right else "", set(), {}
+    now, found = right.text if right else "", {}
+    informed: dict[UUID | None, set[str]] = defaultdict(set)  # The words of the present version, by contact.
     for mail in mails.defer("text", "words").order_by("-created_at"):
         if not (thread := mail.thread):
             continue
         wrong = [one for then, told in said[mail.pk].items() for one in _outdated(told, then, now)]
         if wrong and thread not in found:
-            found[thread] = Telling(thread, mail, tuple(dict.fromkeys(wrong)), thread.contact_id in informed)
+            news = set(words(now)).difference(*map(words, said[mail.pk].keys() - {now}))
+            heard = informed[thread.contact_id]
+            knows_better = bool(heard) and (bool(news & heard) or not news)
+            found[thread] = Telling(thread, mail, tuple(dict.fromkeys(wrong)), knows_better)
         elif now in said[mail.pk] and mail.state == State.SENT:
-            informed.add(thread.contact_id)
+            informed[thread.contact_id].update(*map(words, said[mail.pk][now]))
     return list(found.values())
 
 
@@ -127,4 +132,10 @@ def _outdated(told: Sequence[str], then: str, now: str) -> Sequence[str]:
         return []
     if before < after:
         return told
-    return [one for one in told if not set(sentences_of(one)) <= after]
+    only_figures = all(word.isdigit() for word in set(words(then)) ^ set(words(now)))
+
+    def stands(one: str) -> bool:
+        """Also when it left out the clause, such as a price, whose figure has changed."""
+        return set(sentences_of(one)) <= after or (only_figures and f"{one.rstrip('.')} and " in now)
+
+    return [one for one in told if not stands(one)]

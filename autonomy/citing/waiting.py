@@ -95,7 +95,7 @@ def _redraft(message: Message, since: datetime, by: User | None) -> None:
     assert message.thread
     thread = threads.lock(message.thread)
     held = _held(since).filter(thread=thread).first()
-    if held and (held.by_a_person or held.seen_since):
+    if held and (held.by_a_person or held.seen_since or held.trigger):  # A redraft would forget the trigger.
         return
     if drafts.draftable(thread).filter(pk=message.pk).exists():
         if held:  # Now, and not when the new one is ready, or an edit made in between would be replaced.
@@ -134,7 +134,7 @@ def _fate(message: Message, held: Any = None) -> tuple[Fate, str]:
         return Fate.DRAFTING, ""
     if message.state not in NEED_A_PERSON:
         return Fate.SETTLED, message.get_state_display()
-    if not held or message.state != State.HELD:
+    if not held or held.trigger or message.state != State.HELD:
         return Fate.HELD, message.reason
     if not held.seen_since:
         return Fate.DRAFTING, ""

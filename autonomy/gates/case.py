@@ -47,6 +47,7 @@ class Code(TextChoices):
     # A person's own:
     BY_HAND = "by_hand", "Being written"
     GUIDED = "guided", "Redrafted on guidance"
+    TURNED_DOWN = "turned_down", "Drafted again for a person"
     FOLLOW_UP = "follow_up", "A follow-up is due"
     CORRECTION = "correction", "Corrects an earlier reply"
     READY = "ready", "Ready to send"

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q
 
+from autonomy.gates import Code
 from autonomy.models import Draft, Outgoing, Revision
 from autonomy.models.offers import Offer
 from autonomy.offers import general
@@ -19,7 +20,7 @@ from autonomy.tracing.wording import Wording
 from connect_site.language.sentences import split_sentences
 from connect_site.workspaces.models import Workspace
 from knowledge.derivation.cues import LEANS_ON_QUESTION
-from knowledge.models import Asking, Fact
+from knowledge.models import Asking, Fact, Gap
 from knowledge.search import searchable
 from knowledge.storing import lock_knowledge
 from mail.models import Mailbox, Message
@@ -37,6 +38,8 @@ def offer_from_reply(reply_id: UUID) -> None:
     if not reply or not reply.thread or Offer.objects.filter(reply=reply).exists():
         return
     thread, outgoing = reply.thread, Outgoing.objects.filter(mail=reply).first()
+    if outgoing and any(hold["code"] == Code.CORRECTION for hold in outgoing.draft.holds):
+        return  # It quotes what was wrong.
     text = outgoing.revision.text if outgoing else reply.text.partition(reply.mailbox.signature or "\0")[0]
     theirs = list(thread.messages.filter(ours=False).order_by("-received_at")[:MOST_MAILS])
     answered = list(outgoing.draft.messages.all() if outgoing else reply.answers.all())
@@ -98,6 +101,17 @@ def offer_from_past(
     with transaction.atomic():
         lock_knowledge(workspace.pk)
         return sum(_offer_lesson(workspace, lesson, parties) for lesson in found.lessons)
+
+
+def general_question(gap: Gap) -> str:
+    """The gap's question as other customers may be shown it, or "" if a person has to reword it."""
+    askings = gap.askings.select_related("message").order_by("created_at")
+    asking = askings.filter(question=gap.question).first() or askings.first()
+    if not asking:
+        return ""
+    mail = asking.message
+    wrote = f"{mail.subject}\n{mail.text[:LONGEST_MAIL]}"
+    return general.question(gap.question, _parties(gap.workspace, mail.sender_name, mail.sender, wrote, ""))
 
 
 def _drafted(outgoing: Outgoing | None, answered: Sequence[Message]) -> Revision | None:

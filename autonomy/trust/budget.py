@@ -8,7 +8,7 @@ from django.template.defaultfilters import pluralize
 
 from autonomy.gates import Code, Hold, Result
 from autonomy.models import Draft, Policy
-from autonomy.models.trust import Standing
+from autonomy.models.trust import Standing, Trial
 from autonomy.trust import rates, standings
 from mail.models import Thread
 
@@ -17,6 +17,7 @@ SPOT_CHECK = Hold(
     "Spot check - chosen at random for a person to read",
     "What you do with it shows whether auto-send is still safe.",
 )
+TURNED_DOWN = Hold(Code.TURNED_DOWN, "Drafted again - yours to send")
 
 
 def hold_for(policy: Policy, writer: str) -> Hold | None:
@@ -37,14 +38,23 @@ def spot_checked(results: Sequence[Result], thread: Thread) -> tuple[Result, ...
     if any(result.hold for result in results if result.number != "3"):
         return tuple(results)
     policy = Policy.of(thread.workspace)
-    drawn = policy.error_budget and (
-        secrets.randbelow(100) < policy.spot_checks
-        # Or "Draft again" would send the very reply that somebody has just turned down.
-        or thread.drafts.filter(status=Draft.Status.HELD, code=Code.SPOT_CHECK).exists()
-    )
-    return tuple(
-        replace(result, hold=SPOT_CHECK) if drawn and result.number == "4" else result for result in results
-    )
+    drawn = policy.error_budget and secrets.randbelow(100) < policy.spot_checks
+    return _with_gate_4(results, SPOT_CHECK) if drawn else tuple(results)
+
+
+def unless_turned_down(results: Sequence[Result], thread: Thread, text: str) -> tuple[Result, ...]:
+    """Or "Draft again" would send what somebody has just refused. This hold makes no second trial."""
+    held = thread.drafts.filter(status=Draft.Status.HELD).first()
+    if not held:
+        return tuple(results)
+    refused = Trial.objects.filter(draft=held, outcome=Trial.Outcome.DISCARDED).exists()
+    same_again = refused and held.revisions.earliest("number").text == text
+    was_watched = held.code in (Code.SPOT_CHECK, Code.TURNED_DOWN)
+    return _with_gate_4(results, TURNED_DOWN) if same_again or was_watched else tuple(results)
+
+
+def _with_gate_4(results: Sequence[Result], hold: Hold) -> tuple[Result, ...]:
+    return tuple(replace(one, hold=one.hold or hold) if one.number == "4" else one for one in results)
 
 
 def still_needed(standing: Standing) -> str:

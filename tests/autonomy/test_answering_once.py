@@ -66,6 +66,13 @@ def test_an_answer_redrafts_through_the_gates_and_leaves_what_people_did(desk, s
     assert as_user(outsider).get(reverse("gap-answered", args=[gap.pk])).status_code == 404
 
 
+def test_an_answer_does_not_undo_an_escalation(desk):
+    Draft.objects.filter(pk=(draft := waits(desk, "Ana")).pk).update(trigger="safety", code="escalated")
+    gaps.answer(gap := Gap.objects.get(), UNKNOWN, TOURS)
+    desk.run()
+    assert (fresh(draft).status, fates(gap), desk.sent) == (Draft.Status.HELD, {"Ana": Fate.HELD}, [])
+
+
 def test_an_edit_made_while_the_new_draft_is_written_is_refused_and_not_replaced(desk, staff):
     draft = waits(desk, "Ana")
     gaps.answer(gap := Gap.objects.get(), UNKNOWN, TOURS)
@@ -92,6 +99,14 @@ def test_the_assistant_answers_a_gap_through_the_same_door(desk, staff):
     desk.run()
     page = tab.client.get(Proposal.objects.get().url, follow=True)
     assert "1 customer was waiting; 1 draft is ready" in words(page)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_assistant_keeps_a_customers_details_out_of_the_answer(desk, staff):
+    draft, tab = waits(desk, "Ana", "Order TK-10422, Ana Ruiz: Does the tent come with pegs?"), Tab(staff)
+    [proposal] = tab.ask("Answer this gap: It comes with ten.", route=draft.get_absolute_url())["proposals"]
+    tab.post(f"/proposals/{proposal['id']}/confirm")
+    assert Gap.objects.get().answer.title == "Does the tent come with pegs?"
 
 
 def test_staff_merge_gaps_and_split_them(desk, staff, outsider):

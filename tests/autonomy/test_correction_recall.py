@@ -6,9 +6,12 @@ from django.urls import reverse
 from autonomy import drafts, outreach
 from autonomy.citing import corrections, told
 from autonomy.citing.corrections import Status
+from autonomy.claims import Claim
 from autonomy.gates import Code
 from autonomy.models import Draft
+from autonomy.models.offers import Offer
 from autonomy.revisions import add_revision
+from autonomy.terms import Verdict
 from knowledge import facts, sources
 from mail.contacting import restrict
 from mail.models import Message, Restriction
@@ -129,3 +132,39 @@ def test_a_sentence_that_stands_needs_no_correction_unless_a_condition_is_added(
     assert set(statuses(facts.correct(fact, "We repair hulls. It takes 9 days.", by=staff))) == {"Bo"}
     limited = facts.correct(fact, "We repair hulls. It takes 5 days. Only our own make.", by=staff)
     assert set(statuses(limited)) == {"Ana", "Bo"}
+
+
+def test_only_those_who_heard_a_price_are_corrected_and_only_by_hearing_the_new_one(desk, staff, tell):
+    fact = facts.add(desk.source, "A repair takes 5 days and costs £40.", by=staff)
+    tell("Ana", fact)
+    tell("Bo", fact, "A repair takes 5 days.")
+    fact = facts.correct(fact, "A repair takes 5 days and costs £45.", by=staff)
+    tell("Ana", fact, "A repair takes 5 days.")
+    assert statuses(fact) == {"Ana": Status.DUE}
+    tell("Ana", fact)
+    assert statuses(fact) == {"Ana": Status.CORRECTED}
+
+
+def test_a_sentence_that_rests_on_two_facts_is_corrected_for_each(desk, staff, fact):
+    other = desk.source.facts.get(text__contains="4 working days")
+    draft, both = drafted(desk.mailbox, "Ana", fact), "Paddles come in 4 days, with a 2-year warranty."
+    add_revision(draft, both, [Claim(both, Verdict.SUPPORTED, facts=(fact, other))])
+    drafts.release(draft, by=staff)
+    desk.run_later()
+    facts.correct(other, "Delivery takes 6 working days.", by=staff)
+    corrections.draft_all(facts.correct(fact, RIGHT, by=staff), by=staff)
+    assert statuses(other) == {"Ana": Status.BUSY}
+    drafts.release(held_in(draft.thread), by=staff)
+    desk.run_later()
+    assert (statuses(fact), statuses(other)) == ({"Ana": Status.CORRECTED}, {"Ana": Status.DUE})
+
+
+def test_an_edited_correction_offers_nothing_to_learn(desk, staff, tell):
+    fact = facts.add(desk.source, "Hull repairs take 5 days. Seats are replaced in 2 days.", by=staff)
+    thread = tell("Ana", fact)
+    corrections.draft_all(facts.correct(fact, "We no longer do any repairs.", by=staff), by=staff)
+    draft = held_in(thread)
+    drafts.edit(draft, draft.latest().text.replace("Hello", "Hi"), by=staff)
+    drafts.release(draft, by=staff)
+    desk.run_later()
+    assert not Offer.objects.filter(reply__outgoing__draft=draft).exists()

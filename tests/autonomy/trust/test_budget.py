@@ -67,7 +67,7 @@ def test_auto_send_starts_with_the_review_that_earns_it(desk, staff, manager, dr
     assert desk.mail(sender="bo@post.example").state == State.ANSWERED_AUTOMATICALLY
 
 
-def test_a_drawn_mail_stays_a_spot_check_and_a_rehearsal_is_never_one(desk, earned, staff, draw):
+def test_a_drawn_mail_stays_held_and_counts_once_and_a_rehearsal_is_never_drawn(desk, earned, staff, draw):
     draw(9)
     with CaptureQueriesContext(connection) as queries:
         assert answer(desk.mailbox, QUESTION).hold is None
@@ -77,9 +77,20 @@ def test_a_drawn_mail_stays_a_spot_check_and_a_rehearsal_is_never_one(desk, earn
     message = desk.mail()
     assert hold_codes(message) == ["spot_check"]
     draw(99)
-    as_user(staff).post(reverse("thread-redraft", args=[message.thread_id]))
+    for _ in range(2):
+        as_user(staff).post(reverse("thread-redraft", args=[message.thread_id]))
+        desk.run()
+    assert (message.drafts.count(), hold_codes(message), desk.sent) == (3, ["turned_down"], [])
+    assert message.drafts.filter(trial__isnull=False).count() == 1
+
+
+def test_words_that_a_person_turned_down_do_not_leave_once_auto_send_is_on(desk, staff):
+    desk.policy(auto_send_email=False)
+    message = desk.mail()
+    desk.policy(auto_send_email=True)
+    drafts.turn_down(message.thread, by=staff)
     desk.run()
-    assert (message.drafts.count(), hold_codes(message), desk.sent) == (2, ["spot_check"], [])
+    assert (hold_codes(message), desk.sent) == (["turned_down"], [])
 
 
 def test_about_the_chosen_share_is_drawn_and_none_without_a_budget(earned):
