@@ -62,6 +62,7 @@ CONNECT_LLM_KEY = os.environ.get("CONNECT_LLM_KEY", "")
 # A draft makes three calls at most (write, repair, second opinion), which must fit in a task's time-out.
 CONNECT_LLM_TIMEOUT = _number("CONNECT_LLM_TIMEOUT", 60, most=3600)
 CONNECT_TASK_TIMEOUT = 3 * CONNECT_LLM_TIMEOUT + 120
+CONNECT_SEARCH_MODEL = os.environ.get("CONNECT_SEARCH_MODEL", "")
 CONNECT_SWEEPS = [
     "mail.webforms.waiting.sweep",
     "mail.leases.sweep",
@@ -71,6 +72,8 @@ CONNECT_SWEEPS = [
     "autonomy.reminders.sweep",
     "autonomy.handling.sweep",
     "autonomy.notices.finding.sweep",
+    "autonomy.webhooks.delivering.sweep",
+    "assistant.privacy.retention.sweep",
     "assistant.rehearsal.sweep",
     "assistant.rehearsals.tasks.sweep",
     "assistant.chat.endings.sweep",
@@ -102,6 +105,7 @@ INSTALLED_APPS = [
     "django.forms",
     "django_htmx",
     "django_q",
+    "ninja",  # Or its docs page would load from a CDN.
     "connect_site.workspaces.apps.WorkspacesConfig",
     "connect_site.ai",
     "connect_site.runtime",

@@ -17,6 +17,7 @@ urlpatterns = [
     path("knowledge/", include("autonomy.citing.urls")),
     path("rehearsals/", include("assistant.rehearsals.urls")),
     path("offers/", include("autonomy.offers.urls")),
+    path("contacts/", include("assistant.privacy.urls")),
     path("memory/", include("memory.urls")),
     path("forms/", include("mail.webforms.urls")),
     path("api/v1/", api.urls),
