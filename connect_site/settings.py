@@ -62,6 +62,7 @@ CONNECT_LLM_KEY = os.environ.get("CONNECT_LLM_KEY", "")
 # A draft makes three calls at most (write, repair, second opinion), which must fit in a task's time-out.
 CONNECT_LLM_TIMEOUT = _number("CONNECT_LLM_TIMEOUT", 60, most=3600)
 CONNECT_TASK_TIMEOUT = 3 * CONNECT_LLM_TIMEOUT + 120
+CONNECT_WORKERS = _number("CONNECT_WORKERS", 8, most=256)  # Mails worked at once.
 CONNECT_SEARCH_MODEL = os.environ.get("CONNECT_SEARCH_MODEL", "")
 CONNECT_SWEEPS = [
     "mail.webforms.waiting.sweep",
@@ -171,7 +172,7 @@ Q_CLUSTER = {
     "name": "connect",
     "orm": "default",
     "broker_class": "connect_site.runtime.broker.NotifyingBroker",
-    "workers": _number("CONNECT_WORKERS", 4, most=256),
+    "workers": CONNECT_WORKERS,
     "timeout": CONNECT_TASK_TIMEOUT,
     "retry": 2 * CONNECT_TASK_TIMEOUT + 60,  # Any less and a task that waited for a worker runs twice.
     "queue_limit": 1,
