@@ -10,7 +10,6 @@ from assistant.outcomes import Drafted, NoReply, Outcome
 from assistant.reading import joined, read
 from assistant.recording import record, record_failure
 from assistant.triage import Reading, triage
-from autonomy import outbox
 from autonomy.models import Policy
 from autonomy.trust.budget import spot_checked, unless_turned_down
 from connect_site.ai import chat, encoders
@@ -22,9 +21,9 @@ logger = logging.getLogger(__name__)
 
 
 def work_next() -> None:
-    """Works the thread whose turn it is. Replies that are ready go first."""
-    outbox.send_due()
+    """Works the thread whose turn it is."""
     if lease := leases.claim():
+        leases.wake_if_waiting()  # For the next free worker.
         try:
             record(lease, _outcome(lease))
         except (OperationalError, InterfaceError):
@@ -32,6 +31,7 @@ def work_next() -> None:
         except Exception as error:
             logger.exception("Working thread %s raised", lease.thread.pk)
             record_failure(lease, f"Connect hit an error ({type(error).__name__}) and wrote no draft")
+        leases.wake_if_waiting()  # For the place that this leaves.
 
 
 def warm_up() -> None:

@@ -2,6 +2,7 @@
 
 import random
 import uuid
+from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -11,7 +12,9 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Now
 
-from connect_site.runtime.tasks import queue, queue_is_empty
+from connect_site.runtime.advisory import lock_until_commit
+from connect_site.runtime.places import places
+from connect_site.runtime.tasks import wake
 from mail import threads
 from mail.models import Message, Thread
 from mail.terms import OVER_ALLOWANCE, State, Step
@@ -30,15 +33,22 @@ class Lease:
         return Message.objects.filter(pk__in=[message.pk for message in self.messages])
 
 
+class _NoPlace(Exception):
+    """The mail waits until a thread in hand is done, which wakes the workers again."""
+
+
 def claim() -> Lease | None:
-    """Leases the most urgent thread of a workspace picked at random, so that no flood starves another."""
+    """Leases the most urgent thread of the workspace that has fewest in hand, so no flood starves another."""
+    in_hand = Counter(_in_hand().values_list("workspace", flat=True))
     workspaces = list(_claimable().values_list("workspace", flat=True).distinct())
-    random.shuffle(workspaces)
-    for workspace in workspaces:
+    for workspace in sorted(workspaces, key=lambda one: (in_hand[one], random.random())):
         next_up = _claimable().filter(workspace=workspace).order_by("thread__priority", "received_at")
         for pk in next_up.values_list("thread", flat=True)[:20]:
-            if lease := _lease(pk):
-                return lease
+            try:
+                if lease := _lease(pk):
+                    return lease
+            except _NoPlace:
+                break
     return None
 
 
@@ -76,14 +86,17 @@ def sweep() -> None:
                 reason=f"Work on this mail was cut short {MOST_ATTEMPTS} times, so it needs a person",
                 step="",
             )
-    if queue_is_empty():
-        for _ in _claimable().values("pk")[:100]:
-            queue(WORK)
+    wake_if_waiting()
 
 
 def wake_for(thread: Thread) -> None:
     if unworked().filter(thread=thread).exists():
-        queue(WORK)
+        wake(WORK)
+
+
+def wake_if_waiting() -> None:
+    if mail_is_waiting():
+        wake(WORK)
 
 
 def mail_is_waiting() -> bool:
@@ -113,11 +126,26 @@ def _lease(pk: uuid.UUID) -> Lease | None:
     thread = threads.lock(Thread(pk=pk))
     if not _claimable().filter(thread=thread).update(attempts=F("attempts") + 1, step=Step.TRIAGE):
         return None
+    if not _has_a_place(thread):
+        raise _NoPlace
     thread.lease = uuid.uuid4()
     thread.leased_until = Now() + timedelta(seconds=settings.CONNECT_TASK_TIMEOUT + 10)
     thread.leased_by = RawSQL("pg_backend_pid()", [])
     thread.save(update_fields=["lease", "leased_by", "leased_until"])
     return Lease(thread, tuple(_unanswered(thread)))
+
+
+def _has_a_place(thread: Thread) -> bool:
+    """With all places taken, a worker that stands by takes it if its workspace has none as urgent in hand."""
+    most = places()
+    lock_until_commit("places")
+    if most is None or _in_hand().count() < most:
+        return True
+    return not _in_hand().filter(workspace=thread.workspace_id, priority__lte=thread.priority).exists()
+
+
+def _in_hand() -> QuerySet[Thread]:
+    return Thread.objects.filter(lease__isnull=False)
 
 
 def _unanswered(thread: Thread) -> QuerySet[Message]:

@@ -14,20 +14,30 @@ from django_q.models import OrmQ
 CHANNEL = "connect_tasks"
 LOOK_AGAIN_SECONDS = 0.5  # A delayed task falls due without a notification.
 
+# A row's key is empty, or names the task whose wakes it is merged with.
 CLAIM = """
-    UPDATE django_q_ormq SET lock = clock_timestamp() + make_interval(secs => %s)
-    WHERE id = (
-        SELECT id FROM django_q_ormq WHERE key = %s AND lock <= clock_timestamp()
+    WITH first AS (
+        SELECT id, key FROM django_q_ormq WHERE lock <= clock_timestamp()
         ORDER BY lock LIMIT 1 FOR UPDATE SKIP LOCKED
+    ), merged AS (
+        DELETE FROM django_q_ormq WHERE id IN (
+            SELECT other.id FROM django_q_ormq other JOIN first ON first.key = other.key
+            WHERE first.key <> '' AND other.id <> first.id AND lock <= clock_timestamp()
+            FOR UPDATE OF other SKIP LOCKED
+        )
     )
+    UPDATE django_q_ormq SET lock = clock_timestamp() + make_interval(secs => %s)
+    WHERE id = (SELECT id FROM first)
     RETURNING id, payload
 """
 
 
 class NotifyingBroker(ORM):
-    def __init__(self, list_key: str | None = None, delay: timedelta = timedelta()) -> None:
+    def __init__(
+        self, list_key: str | None = None, delay: timedelta = timedelta(), merged_as: str = ""
+    ) -> None:
         super().__init__(list_key)
-        self.delay = delay
+        self.delay, self.merged_as = delay, merged_as
         self.listening_on: Any = None
 
     @staticmethod
@@ -36,7 +46,7 @@ class NotifyingBroker(ORM):
         return OrmQ.objects.all()
 
     def enqueue(self, task: str) -> int:
-        row = OrmQ.objects.create(key=self.list_key, payload=task, lock=Now() + self.delay)
+        row = OrmQ.objects.create(key=self.merged_as, payload=task, lock=Now() + self.delay)
         with connection.cursor() as cursor:
             cursor.execute(f"NOTIFY {CHANNEL}")
         return row.pk
@@ -47,7 +57,7 @@ class NotifyingBroker(ORM):
                 if self.listening_on is not connection.connection:
                     cursor.execute(f"LISTEN {CHANNEL}")
                     self.listening_on = connection.connection
-                cursor.execute(CLAIM, [Conf.RETRY, self.list_key])
+                cursor.execute(CLAIM, [Conf.RETRY])
                 claimed = cursor.fetchall()
             list(connection.connection.notifies(timeout=0 if claimed else LOOK_AGAIN_SECONDS, stop_after=1))
         except (Error, psycopg.Error):  # The database is away; /healthz says so.

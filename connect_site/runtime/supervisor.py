@@ -3,6 +3,7 @@
 import ctypes
 import http.client
 import os
+import select
 import signal
 import socket
 import subprocess
@@ -16,9 +17,9 @@ from django.db import connection
 
 from connect_site.errors import SetupError
 from connect_site.runtime import postgres
-from connect_site.runtime.signals import stop_on_signal
+from connect_site.runtime.signals import READY_PIPE, stop_on_signal
 
-CHILDREN = ("workers", "web", "fetcher")
+PARTS = ("web", "workers", "fetcher")
 STOP_SECONDS = 12
 STEADY_SECONDS = 30  # A child that lived this long is restarted at once; others wait longer each time.
 PR_SET_PDEATHSIG = 1
@@ -26,7 +27,8 @@ PR_SET_PDEATHSIG = 1
 
 def supervise(commands: Sequence[str], *, on_ready: Callable[[], None]) -> None:
     stop = stop_on_signal()
-    children = [Child(command) for command in commands]
+    heard, pipe = os.pipe()
+    children = [Child(command, pipe) for command in commands]
     ready = False
     connection.close()
     try:
@@ -35,7 +37,7 @@ def supervise(commands: Sequence[str], *, on_ready: Callable[[], None]) -> None:
                 _restart_postgres()
             for child in children:
                 child.keep_running()
-            if not ready and _is_healthy():
+            if not ready and _are_ready(commands, heard):
                 ready = True
                 on_ready()
                 connection.close()
@@ -63,8 +65,8 @@ def check_port() -> None:
 class Child:
     """A management command in a process group of its own, so that whatever it forked can be ended too."""
 
-    def __init__(self, command: str) -> None:
-        self.command = command
+    def __init__(self, command: str, pipe: int) -> None:
+        self.command, self.pipe = command, pipe
         self.process: subprocess.Popen[bytes] | None = None
         self.start_at = self.pause = 0.0
 
@@ -81,6 +83,8 @@ class Child:
             self.start_at = now
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "connect_site", self.command],
+                env=os.environ | {READY_PIPE: str(self.pipe)},
+                pass_fds=[self.pipe],
                 stdin=subprocess.DEVNULL,
                 start_new_session=True,
                 preexec_fn=_stop_with_parent,
@@ -114,11 +118,17 @@ def _restart_postgres() -> None:
         time.sleep(1)
 
 
-def _is_healthy() -> bool:
+def _are_ready(commands: Sequence[str], heard: int) -> bool:
+    if "workers" in commands and not select.select([heard], [], [], 0)[0]:
+        return False
+    return "web" not in commands or _web_answers()
+
+
+def _web_answers() -> bool:
     try:
         with closing(http.client.HTTPConnection(_reachable_host(), settings.CONNECT_PORT, timeout=2)) as web:
             web.request("GET", "/healthz", headers={"Host": "localhost"})
-            return web.getresponse().status == 200
+            return bool(web.getresponse().status)  # A 503 too: the workers may be another machine's.
     except (OSError, http.client.HTTPException):
         return False
 

@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+from django.db.models.functions import Now
+from django_q.models import OrmQ
 from django_q.tasks import async_task
 
 from connect_site.runtime.broker import NotifyingBroker
@@ -10,5 +12,13 @@ def queue(task: str, *ids: object, delay: timedelta = timedelta()) -> None:
     async_task(task, *ids, broker=NotifyingBroker(delay=delay))
 
 
+def wake(task: str) -> None:
+    """Queues a task that finds its own work, does a little, and wakes itself again if there is more.
+
+    All wakes that are due for one task run as one, so thousands of mails never stand in the queue.
+    """
+    async_task(task, broker=NotifyingBroker(merged_as=task))
+
+
 def queue_is_empty() -> bool:
-    return not NotifyingBroker().queue_size()
+    return not OrmQ.objects.filter(lock__lte=Now()).exists()

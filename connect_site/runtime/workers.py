@@ -4,31 +4,25 @@ import logging
 import threading
 import time
 import uuid
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import psutil
 from django.conf import settings
 from django.db import Error, connection
 from django.utils.module_loading import import_string
-from django_q.cluster import Sentinel, get_mp_context
+from django_q.cluster import get_mp_context
 
+from connect_site.runtime.advisory import locked_if_free
+from connect_site.runtime.cluster import Guard
 from connect_site.runtime.health import announce_workers
+from connect_site.runtime.places import announce_places
+from connect_site.runtime.signals import say_ready
 
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 3
 FINISH_SECONDS = 8  # How long a task in hand may go on once we are asked to stop.
-
-
-class Guard(Sentinel):
-    def reincarnate(self, process: Any) -> None:
-        # A process that is killed while it waits for a task keeps the queue's lock, and wedges the rest.
-        # Stopping makes the supervisor start the whole cluster afresh.
-        if (process.exitcode or 0) < 0:
-            self.stop_event.set()
-        else:
-            super().reincarnate(process)
 
 
 def run(stop: threading.Event) -> None:
@@ -48,7 +42,7 @@ def run(stop: threading.Event) -> None:
     swept = 0.0
     while guard.is_alive() and not stopping.is_set() and not stop.wait(0.2):
         if started.is_set() and time.monotonic() - swept > SWEEP_SECONDS:
-            _sweep([announce_workers, *sweeps])
+            _sweep(sweeps)
             swept = time.monotonic()
     connection.close()
     ending.set()
@@ -62,10 +56,22 @@ def run(stop: threading.Event) -> None:
     beside.join(FINISH_SECONDS)
 
 
-def _sweep(sweeps: list[Any]) -> None:
-    for sweep in sweeps:
-        try:
-            sweep()
-        except Exception as error:
-            logger.error("%s failed: %s", sweep.__module__, error, exc_info=not isinstance(error, Error))
+def _sweep(sweeps: list[Callable[[], None]]) -> None:
+    with _surviving("Sweeping"):
+        announce_workers()
+        announce_places(settings.CONNECT_WORKERS)
+        say_ready()
+        with locked_if_free("sweeps") as ours:  # One machine at a time.
+            for sweep in sweeps if ours else ():
+                with _surviving(sweep.__module__):
+                    sweep()
+
+
+@contextmanager
+def _surviving(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        logger.error("%s failed: %s", what, type(error).__name__, exc_info=not isinstance(error, Error))
+        if connection.connection and not connection.is_usable():
             connection.close()

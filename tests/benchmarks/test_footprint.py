@@ -1,22 +1,19 @@
 """All of Connect fits a small machine: its memory at work, and the models that it downloads."""
 
-from collections import Counter, defaultdict
-from contextlib import suppress
+from collections import Counter
 
 import httpx2
-import psutil
-from django.db import connection
 from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
 from connect_site.ai import encoders
 from mail.models import Message, Thread
 from mail.terms import State
 from tests.benchmarks import ferries
+from tests.benchmarks.memory import GB, memory_of
 from tests.support.running import database_url, eventually, started
 from tests.support.visiting import as_user
 
 WORKERS, MAILS, LEAST_EACH = 4, 32, 2
-GB = 1e9
 MEMORY_TARGET, DOWNLOAD_TARGET = 3, 2
 
 
@@ -28,10 +25,9 @@ def test_connect_with_four_workers_fits_in_memory(transactional_db, workspace, m
             mailroom.deliver(raw)
         worked = Message.objects.filter(ours=False).exclude(state=State.WAITING)
         eventually(lambda: worked.count() == MAILS)
-        processes = [*family(psutil.Process(connect.process.pid)), *family(postgres())]
-        after_mail = pss(processes)
+        after_mail = memory_of(connect)
         try_a_question(connect, manager)
-        after_trial = pss(processes)
+        after_trial = memory_of(connect)
 
     for when, size in ((f"{MAILS} mails", after_mail), ("“Try a question” as well", after_trial)):
         print(f"PSS with {WORKERS} workers, after {when}: {size / GB:.2f} GB (target < {MEMORY_TARGET} GB)")
@@ -61,27 +57,3 @@ def try_a_question(connect, user):
     question = {"question": "How many dogs may one passenger bring?"}
     page = httpx2.post(f"{connect.url}/try/", data=question, headers=headers, timeout=120)
     assert "two dogs" in page.text
-
-
-def postgres():
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_backend_pid()")
-        return psutil.Process(cursor.fetchone()[0]).parent()
-
-
-def family(process):
-    return [process, *process.children(recursive=True)]
-
-
-def pss(processes):
-    """The benchmark maps the same models and libraries, and must not take a share of them off the total.
-
-    So a file counts for at least as much of it as any one of the processes holds.
-    """
-    shares, most = Counter(), defaultdict(int)
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            for mapped in process.memory_maps():
-                shares[mapped.path] += mapped.pss
-                most[mapped.path] = max(most[mapped.path], mapped.rss)
-    return sum(max(shares[path], most[path]) for path in shares)

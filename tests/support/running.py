@@ -47,7 +47,7 @@ class Running:
         self.url = f"http://127.0.0.1:{self.port}"
         env = os.environ | {"CONNECT_PORT": str(self.port), "CONNECT_WORKERS": "2"} | environment
         with log.open("w") as file:
-            self.process = subprocess.Popen([COMMAND, command], env=env, stdout=file, stderr=file)
+            self.process = subprocess.Popen([COMMAND, *command.split()], env=env, stdout=file, stderr=file)
 
     @property
     def output(self):

@@ -1,11 +1,20 @@
+from argparse import ArgumentParser
+from typing import Any
+
 from assistant.demo import business, orders
 from connect_site.runtime.management.commands import serve
+from connect_site.runtime.supervisor import PARTS
 from mail.models import Mailbox
 
 
 class Command(serve.Command):
     help = "Run Connect with an invented business, whose mail never leaves this machine."
-    children = (*serve.Command.children, "demo_mail")
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        """The demo runs whole."""
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.serve([*PARTS, "demo_mail"])
 
     def prepare(self) -> None:
         orders.reserve_port()

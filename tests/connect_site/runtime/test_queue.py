@@ -5,7 +5,7 @@ from django.db import transaction
 from django_q.signing import SignedPackage
 
 from connect_site.runtime.broker import NotifyingBroker
-from connect_site.runtime.tasks import queue
+from connect_site.runtime.tasks import queue, wake
 
 pytestmark = pytest.mark.django_db
 
@@ -18,6 +18,16 @@ def test_a_task_is_handed_out_once_and_not_before_its_time():
     queue("later", delay=timedelta(hours=1))
     queue("now")
     assert [next_task(), next_task()] == [["now"], []]
+
+
+def test_wakes_for_one_task_run_as_one_and_other_tasks_each_run():
+    for _ in range(2):
+        wake("mail")
+        wake("imports")
+        queue("notice")
+    assert [next_task() for _ in range(4)] == [["mail"], ["imports"], ["notice"], ["notice"]]
+    wake("mail")  # While the first is at work, which may have looked already.
+    assert [next_task(), next_task()] == [["mail"], []]
 
 
 def test_a_task_is_rolled_back_with_its_rows():
