@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,17 @@ def _number(variable: str, default: int, *, most: int) -> int:
     if not (value.isdecimal() and 1 <= int(value) <= most):
         raise SetupError(f"{variable} must be a whole number from 1 to {most}, not {value!r}.")
     return int(value)
+
+
+def _list(variable: str, default: str = "") -> list[str]:
+    return (os.environ.get(variable) or default).lower().replace(",", " ").split()
+
+
+def _log_format() -> str:
+    value = os.environ.get("CONNECT_LOG_FORMAT") or ("text" if sys.stderr.isatty() else "json")
+    if value not in ("json", "text", "debug"):
+        raise SetupError(f"CONNECT_LOG_FORMAT must be json, text or debug, not {value!r}.")
+    return value
 
 
 def _url() -> str:
@@ -51,9 +63,11 @@ def _database() -> dict[str, Any]:
 CONNECT_HOST = os.environ.get("CONNECT_HOST") or "127.0.0.1"
 CONNECT_PORT = _number("CONNECT_PORT", 8000, most=65535)
 CONNECT_URL = _url()
-CONNECT_ALLOWED_PRIVATE_HOSTS = (
-    os.environ.get("CONNECT_ALLOWED_PRIVATE_HOSTS", "").lower().replace(",", " ").split()
-)
+_HTTPS = CONNECT_URL.startswith("https:")  # Connect speaks no TLS itself, so there is a proxy.
+CONNECT_TRUSTED_PROXIES = _list("CONNECT_TRUSTED_PROXIES", "127.0.0.1,::1" if _HTTPS else "")
+CONNECT_ALLOWED_PRIVATE_HOSTS = _list("CONNECT_ALLOWED_PRIVATE_HOSTS")
+CONNECT_LOG_FORMAT = _log_format()
+CONNECT_METRICS_TOKEN = os.environ.get("CONNECT_METRICS_TOKEN", "")
 CONNECT_MAIL_PROVIDERS = _tables("CONNECT_MAIL_PROVIDERS")
 CONNECT_OAUTH_SECRETS = {key: os.environ[key] for key in os.environ if key.startswith("CONNECT_OAUTH_")}
 CONNECT_LLM_URL = os.environ.get("CONNECT_LLM_URL", "")
@@ -85,10 +99,16 @@ CONNECT_WARM_UP = "assistant.tasks.warm_up"
 
 SECRET_KEY = home.secret("signing-key")
 CONNECT_ENCRYPTION_KEY = home.secret("encryption-key")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("CONNECT_ALLOWED_HOSTS", "").split(",")]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_list("CONNECT_ALLOWED_HOSTS")]
 ALLOWED_HOSTS.append(re.sub(r"^https?://|:\d+$", "", CONNECT_URL))
 CSRF_TRUSTED_ORIGINS = [CONNECT_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CONNECT_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _HTTPS
+SECURE_SSL_HOST = CONNECT_URL.partition("://")[2]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _HTTPS else 0
+SILENCED_SYSTEM_CHECKS = [
+    "security.W005",  # HSTS for subdomains would bind hosts that are not Connect's, and may have no TLS.
+    "security.W021",  # Preloading needs that, covers a whole domain, and is for the domain's owner to choose.
+]
 
 DATABASES = {"default": {**_database(), "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -118,6 +138,8 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "connect_site.runtime.middleware.MonitoringMiddleware",
+    "connect_site.runtime.middleware.UntrustedProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -202,11 +224,12 @@ UNFOLD = {
     },
 }  # fmt: skip
 
+LOGGING_CONFIG = "connect_site.runtime.logs.configure"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"lines": {"()": "connect_site.runtime.logs.formatter", "name": CONNECT_LOG_FORMAT}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "lines"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}},
 }

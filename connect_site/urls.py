@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("assistant.onboarding.urls")),
     path("dashboard/", include("assistant.dashboard.urls")),
     path("healthz", healthz, name="healthz"),
+    path("", include("assistant.operating.urls")),
     path("", include("connect_site.workspaces.urls")),
     path("inbox/", include("autonomy.inbox.urls")),
     path("assistant/", include("assistant.chat.urls")),

@@ -19,13 +19,22 @@ def announce_workers() -> None:
 
 
 def workers_are_alive() -> bool:
+    return worker_groups() > 0
+
+
+def worker_groups() -> int:
+    return held_locks().count(WORKERS_LOCK)
+
+
+def held_locks() -> list[int]:
+    """The keys of this database's advisory locks, once for each holder, on whatever machine it runs."""
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT 1 FROM pg_locks JOIN pg_database ON oid = database AND datname = current_database()"
-            " WHERE locktype = 'advisory' AND classid = 0 AND objid = %s",
-            [WORKERS_LOCK],
+            "SELECT classid::bigint << 32 | objid::bigint FROM pg_locks"
+            " JOIN pg_database ON oid = database AND datname = current_database()"
+            " WHERE locktype = 'advisory' AND objsubid = 1 AND granted"
         )
-        return bool(cursor.fetchone())
+        return [key for (key,) in cursor.fetchall()]
 
 
 def _ailment() -> str:

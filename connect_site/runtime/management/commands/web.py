@@ -22,7 +22,9 @@ class Command(BaseCommand):
             host=settings.CONNECT_HOST,
             port=settings.CONNECT_PORT,
             lifespan="off",
+            forwarded_allow_ips=settings.CONNECT_TRUSTED_PROXIES,
+            server_header=False,
             log_config=None,
-            access_log=False,
+            access_log=False,  # Some addresses carry a token, or the words of a search.
             timeout_graceful_shutdown=3,
         )
