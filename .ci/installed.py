@@ -59,7 +59,11 @@ def build(folder: Path) -> Path:
 def install(venv: Path, wanted: list[str]) -> Path:
     python = venv / "bin" / "python"
     subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-    pip = ["uv", "pip", "install", "--python", python] if shutil.which("uv") else [python, "-m", "pip", "install"]
+    pip = (
+        ["uv", "pip", "install", "--python", python]
+        if shutil.which("uv")
+        else [python, "-m", "pip", "install"]
+    )
     subprocess.run([*pip, "--quiet", *wanted], env=ENVIRONMENT, check=True)
     return python.parent
 

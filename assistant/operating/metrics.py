@@ -35,7 +35,9 @@ def metrics(request: HttpRequest) -> HttpResponse:
     if not (token := settings.CONNECT_METRICS_TOKEN):
         return _refusal(404, "Metrics are off. Set CONNECT_METRICS_TOKEN to turn them on.")
     if not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}"):
-        return _refusal(401, "Send the token as “Authorization: Bearer TOKEN”.", {"WWW-Authenticate": "Bearer"})
+        return _refusal(
+            401, "Send the token as “Authorization: Bearer TOKEN”.", {"WWW-Authenticate": "Bearer"}
+        )
     try:
         return HttpResponse(generate_latest(Gauges()), content_type=CONTENT_TYPE)
     except Error:
@@ -61,7 +63,9 @@ class Gauges(Collector):
         yield self._gauge("oldest_waiting_seconds", "Since the oldest arrived.", waiting, Min("received_at"))
         yield self._gauge("held_threads", "Threads under Held.", Thread.objects.filter(HELD))
         yield self._gauge("outbox_replies", "Replies that have yet to leave.", outbox)
-        yield self._gauge("oldest_outbox_seconds", "Since the oldest was released.", outbox, Min("created_at"))
+        yield self._gauge(
+            "oldest_outbox_seconds", "Since the oldest was released.", outbox, Min("created_at")
+        )
         yield self._gauge("failed_threads", "Threads that failed.", troubled.filter(state=State.FAILED))
         uncertain = troubled.filter(state=State.UNCERTAIN)
         yield self._gauge("uncertain_threads", "Threads whose reply may or may not have left.", uncertain)
@@ -74,9 +78,13 @@ class Gauges(Collector):
         yield self._gauge("unfetched_mails", "Mails still on the mail servers.", connected, Sum("backlog"))
 
     def _decisions(self) -> GaugeMetricFamily:
-        rows = Decision.objects.filter(**self.lately).values_list("workspace", "outcome").annotate(Count("pk"))
+        rows = (
+            Decision.objects.filter(**self.lately).values_list("workspace", "outcome").annotate(Count("pk"))
+        )
         counts = {(pk, outcome): count for pk, outcome, count in rows}
-        gauge = GaugeMetricFamily("connect_decisions_last_hour", "Decisions.", labels=["workspace", "outcome"])
+        gauge = GaugeMetricFamily(
+            "connect_decisions_last_hour", "Decisions.", labels=["workspace", "outcome"]
+        )
         for pk, slug in self.slugs.items():
             for outcome in Decision.Outcome.values:
                 gauge.add_metric([slug, outcome], counts.get((pk, outcome), 0))
@@ -86,7 +94,9 @@ class Gauges(Collector):
         calls = Usage.objects.filter(**self.lately)
         yield self._gauge("model_calls_last_hour", "Calls to a chat model.", calls)
         yield self._gauge("model_failures_last_hour", "Those that failed.", calls.exclude(error=""))
-        yield self._gauge("model_cost_last_hour", "Their cost, at the workspace's prices.", calls, Sum("cost"))
+        yield self._gauge(
+            "model_cost_last_hour", "Their cost, at the workspace's prices.", calls, Sum("cost")
+        )
 
     def _gauge(
         self, name: str, about: str, rows: QuerySet[Any], figure: Aggregate | None = None

@@ -117,7 +117,9 @@ def _proxies() -> Faults:
     for entry in settings.CONNECT_TRUSTED_PROXIES:
         network = _network(entry, strict=True)  # uvicorn would pass over 10.0.0.1/8 in silence.
         if not network or not network.prefixlen:
-            why = "lets anybody forge their address" if network or entry == "*" else "is no address or network"
+            why = (
+                "lets anybody forge their address" if network or entry == "*" else "is no address or network"
+            )
             yield checks.Error(
                 f"CONNECT_TRUSTED_PROXIES holds {entry!r}, which {why}.",
                 "Give your proxies' own addresses or networks, like 10.0.0.5,10.1.0.0/16.",

@@ -25,8 +25,9 @@ OUR_PACKAGES = ("connect_site", "mail", "knowledge", "memory", "autonomy", "assi
 SERVERS = ("serve", "demo", "web", "workers", "fetcher")  # Other commands speak to whoever typed them.
 CODES = ("sqlstate", "smtp_code", "status_code")
 FAILED_TASK = re.compile(r"Failed '([\w.]+)'")
-FRAME = re.compile(r'^  File "[^"\n]+\.py", line \d+, in [\w<>]+$', re.MULTILINE)
-RAISED = re.compile(r"^  File .*\n(?:    .*\n)*([A-Za-z_][\w.]*)(?::|$)", re.MULTILINE)
+FRAME = re.compile(
+    r'^(  File "([^"\n]+)", line \d+, in [\w<>]+)\n(?:    .*\n)*([A-Za-z_][\w.]*)?', re.MULTILINE
+)
 HEADING = "Traceback (most recent call last):"
 
 
@@ -68,9 +69,7 @@ def _fields(record: logging.LogRecord) -> dict[str, Any]:
     if record.exc_info and (error := record.exc_info[1]):
         fields |= {"error": _named(error), "traceback": "\n".join(_trace(error, set()))}
     elif record.name == "django-q" and FAILED_TASK.match(text := str(record.msg)):
-        # django-q hands over a traceback that is already text, with the error's words among the frames.
-        raised = RAISED.findall(text.partition(HEADING)[2])[-1:]
-        fields["traceback"] = "\n".join([HEADING, *FRAME.findall(text), *raised])
+        fields["traceback"] = "\n".join(_trace_in(text))
     return fields
 
 
@@ -131,3 +130,11 @@ def _trace(error: BaseException, seen: set[int]) -> Iterator[str]:
     yield HEADING
     yield from (frame.rstrip() for frame in traceback.format_tb(error.__traceback__))
     yield _named(error)
+
+
+def _trace_in(text: str) -> Iterator[str]:
+    """django-q hands over a traceback as text, with the error's words among the frames."""
+    yield HEADING
+    for frame, file, raised in FRAME.findall(text):
+        if os.access(file.replace("\0", ""), os.F_OK):  # Or it is one that a customer pasted into a mail.
+            yield f"{frame}\n{raised}".rstrip()

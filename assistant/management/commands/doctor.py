@@ -21,6 +21,8 @@ class Command(BaseCommand):
             raise SystemExit(1)
 
     def _say(self, verdict: str, words: str) -> None:
-        printable = "".join(letter if letter.isprintable() else " " for letter in words)  # Servers are quoted.
+        printable = "".join(
+            letter if letter.isprintable() else " " for letter in words
+        )  # Servers are quoted.
         self.stdout.write(f"{verdict:<8} {' '.join(printable.split())}")
         self.stdout.flush()

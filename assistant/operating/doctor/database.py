@@ -33,7 +33,11 @@ def reach(stack: ExitStack) -> Findings:
             stack.enter_context(postgres.running())
         connection.ensure_connection()
     except (OperationalError, SetupError) as error:
-        fix = f"See {home_dir() / 'postgres.log'}." if embedded else "Check DATABASE_URL, and that Postgres runs."
+        fix = (
+            f"See {home_dir() / 'postgres.log'}."
+            if embedded
+            else "Check DATABASE_URL, and that Postgres runs."
+        )
         yield problem(f"It does not answer. {error}", fix)
     else:
         yield ok("The embedded one answers." if embedded else "The one at DATABASE_URL answers.")
@@ -54,7 +58,9 @@ def versions() -> Findings:
 
 
 def connections() -> Findings:
-    used, most = _row("SELECT sum(numbackends), current_setting('max_connections')::int FROM pg_stat_database")
+    used, most = _row(
+        "SELECT sum(numbackends), current_setting('max_connections')::int FROM pg_stat_database"
+    )
     words = f"{used} of {most} are in use."
     yield ok(words) if used < FULL_SHARE * most else problem(words, "Raise max_connections in Postgres.")
 
@@ -66,7 +72,9 @@ def migrations() -> Findings:
     if set(loader.applied_migrations) - known:
         yield problem("A newer version of Connect has used this database.", "Install that version here.")
     elif plan := executor.migration_plan(loader.graph.leaf_nodes()):
-        yield problem(f"{len(plan)} not applied.", "Start or restart `connect-mail serve`, which applies them.")
+        yield problem(
+            f"{len(plan)} not applied.", "Start or restart `connect-mail serve`, which applies them."
+        )
     else:
         yield ok("All are applied.")
 

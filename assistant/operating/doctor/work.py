@@ -28,7 +28,9 @@ def fetcher() -> Findings:
     if unwatched := list(standing.unwatched_mailboxes().values_list("address", flat=True)):
         yield problem(f"None is watching {', '.join(unwatched)}.", "Start `connect-mail serve`.")
     else:
-        yield ok("Every connected mailbox is watched." if standing.mailboxes() else "No mailbox is connected.")
+        yield ok(
+            "Every connected mailbox is watched." if standing.mailboxes() else "No mailbox is connected."
+        )
 
 
 def mailboxes() -> Findings:
@@ -60,12 +62,19 @@ def chat_models() -> Findings:
 
 def backlog() -> Findings:
     queues = (
-        ("Mails waiting", standing.waiting(), "received_at", "See that workers run, or add some: docs/scaling.md."),
+        (
+            "Mails waiting",
+            standing.waiting(),
+            "received_at",
+            "See that workers run, or add some: docs/scaling.md.",
+        ),
         ("Replies in the outbox", standing.outbox(), "created_at", "See Workers, Mailbox and Sending here."),
     )
     for title, rows, since, fix in queues:
         seconds = standing.seconds_since(rows.aggregate(oldest=Min(since))["oldest"])
-        words = f"{title}: {rows.count()}" + (f", the oldest for {seconds // 60:.0f} min." if seconds else ".")
+        words = f"{title}: {rows.count()}" + (
+            f", the oldest for {seconds // 60:.0f} min." if seconds else "."
+        )
         yield ok(words) if seconds < LATE_SECONDS else problem(words, fix)
     uncertain = Thread.objects.filter(workspace__in=standing.workspaces(), state=State.UNCERTAIN)
     if count := uncertain.count():
