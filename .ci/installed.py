@@ -1,7 +1,7 @@
 """Installs Connect as its users do, outside the checkout, and signs in to the demo.
 
-With no arguments it builds the source archive, builds the wheel from that, checks what they hold, and installs
-the wheel with the pinned dependencies. Any arguments go to the installer instead: a wheel, or a git URL.
+With no arguments it builds the source archive, builds the wheel from that, checks what they hold, and
+installs the wheel with the pinned dependencies. Arguments go to the installer instead: a wheel, or a git URL.
 """
 
 import os

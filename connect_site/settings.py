@@ -107,7 +107,8 @@ SECURE_SSL_HOST = CONNECT_URL.partition("://")[2]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _HTTPS else 0
 SILENCED_SYSTEM_CHECKS = [
     "security.W005",  # HSTS for subdomains would bind hosts that are not Connect's, and may have no TLS.
-    "security.W021",  # Preloading needs that, covers a whole domain, and is for the domain's owner to choose.
+    "security.W009",  # It counts characters and wants 50. The key is 256 random bits, written in 44.
+    "security.W021",  # HSTS preloading covers a whole domain, so it is for the domain's owner to choose.
 ]
 
 DATABASES = {"default": {**_database(), "CONN_HEALTH_CHECKS": True}}

@@ -38,12 +38,14 @@ VARIABLES = (
 PATTERNED = re.compile(r"CONNECT_OAUTH_\w+_(CLIENT_ID|CLIENT_SECRET|TENANT)|CONNECT_DEMO_ORDERS_PORT")
 HOST = r"(?:[\w-]+(?:\.[\w-]+)*|\[[0-9a-f:.]+\])"
 SHORTEST_TOKEN = 16
+FEWEST_LETTERS = 12  # Different ones in a key. A random key has about 32.
 
 Faults = Iterator[checks.CheckMessage]
 
 
 def check_settings(**_: Any) -> list[checks.CheckMessage]:
-    rules = (_spelling, _chat_model, _exposure, _hosts, _private_hosts, _proxies, _models, _metrics, _logs)
+    of_the_network = (_exposure, _hosts, _private_hosts, _proxies)
+    rules = (_spelling, _secret, _chat_model, *of_the_network, _models, _metrics, _logs)
     return [fault for rule in rules for fault in rule()]
 
 
@@ -60,11 +62,20 @@ def _spelling() -> Faults:
             yield checks.Warning(f"{name} is not a setting, so it has no effect.", hint, id="connect.W001")
 
 
+def _secret() -> Faults:
+    if min(len(set(key)) for key in (settings.SECRET_KEY, settings.CONNECT_ENCRYPTION_KEY)) < FEWEST_LETTERS:
+        yield checks.Warning(
+            "The secret was not made at random, so it could be guessed.",
+            "Use one that `connect-mail secret` prints in a new home.",
+            id="connect.W006",
+        )
+
+
 def _chat_model() -> Faults:
     url, key = settings.CONNECT_LLM_URL, settings.CONNECT_LLM_KEY
     if (url or key) and not settings.CONNECT_LLM_MODEL:
         yield checks.Warning(
-            f"CONNECT_LLM_{'URL' if url else 'KEY'} is set but no model is named, so the built-in writer drafts.",
+            f"CONNECT_LLM_{'URL' if url else 'KEY'} is set but no model is named, so it is not used.",
             "Set CONNECT_LLM_MODEL.",
             id="connect.W002",
         )
@@ -97,7 +108,7 @@ def _hosts() -> Faults:
         if not re.fullmatch(rf"\*|\.?{HOST}\.?", entry):
             yield checks.Error(
                 f"CONNECT_ALLOWED_HOSTS holds {entry!r}, which no request can match.",
-                "Give names alone, with no scheme or port: help.example.com, or .example.com for all under it.",
+                "Give names alone, with no scheme or port: help.example.com, or .example.com for many.",
                 id="connect.E003",
             )
 

@@ -1,4 +1,4 @@
-"""Examines an installation, whatever state it is in. It migrates nothing, repairs nothing and sends no mail."""
+"""Examines an installation, whatever state it is in. It migrates and repairs nothing, and sends no mail."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack

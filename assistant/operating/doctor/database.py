@@ -24,7 +24,7 @@ def reach(stack: ExitStack) -> Findings:
     if embedded and not (home_dir() / "postgres").exists():
         yield problem(
             f"There is none in {home_dir()}.",
-            "Set CONNECT_HOME or DATABASE_URL as they are for the server, or run `connect-mail serve` to make one.",
+            "Set CONNECT_HOME or DATABASE_URL as the server has it. `connect-mail serve` makes a new one.",
         )
         return
     connection.settings_dict["OPTIONS"].setdefault("connect_timeout", CONNECT_SECONDS)

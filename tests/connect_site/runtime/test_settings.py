@@ -16,7 +16,7 @@ def said():
 def test_the_deployment_check_is_clean_with_an_https_address():
     strict = ("check", "--deploy", "--fail-level=WARNING")
     done = run(*strict, CONNECT_URL="https://connect.tern.example", CONNECT_HOST="0.0.0.0")
-    assert (done.returncode, done.stdout) == (0, "System check identified no issues (2 silenced).\n")
+    assert (done.returncode, done.stdout) == (0, "System check identified no issues (3 silenced).\n")
 
 
 def test_a_bad_setting_stops_the_server_before_it_listens(transactional_db):
@@ -44,6 +44,7 @@ def test_a_bad_setting_stops_the_server_before_it_listens(transactional_db):
         ({"CONNECT_TRUSTED_PROXIES": ["proxy.internal"]}, "is no address or network"),
         ({"CONNECT_TRUSTED_PROXIES": ["10.0.0.1/8"]}, "is no address or network"),
         ({"CONNECT_TRUSTED_PROXIES": ["0.0.0.0/0"]}, "lets anybody forge"),
+        ({"SECRET_KEY": "a" * 43 + "="}, "was not made at random"),
         ({"CONNECT_METRICS_TOKEN": "short"}, "16 or more"),
         ({"CONNECT_LOG_FORMAT": "debug"}, "may quote mail"),
     ],
