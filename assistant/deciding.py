@@ -14,6 +14,7 @@ from autonomy.claims import Claim, SecondOpinion, claims_in
 from autonomy.confidence import capped
 from autonomy.gates import Case, judge
 from autonomy.models import Policy
+from autonomy.recheck import predate_restore
 from autonomy.terms import Trigger, TurnKind
 from autonomy.tracing.own_words import is_in_own_words
 from autonomy.trust import budget
@@ -60,6 +61,7 @@ def decide(
         unearned=budget.hold_for(policy, written.writer),
         trigger=reading.trigger or job.trigger or (Trigger.DIRECTIVE if rules.escalate else written.trigger),
         trigger_words=reading.trigger_words,
+        before_restore=predate_restore(job.messages),
         lead=thread.contact.lead,
         server_warning=job.server_warning,
         instruction=reading.instruction,

@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from autonomy.models import Copy
+from connect_site.runtime.pause import is_paused
 from connect_site.runtime.tasks import queue
 from mail import smtp, threads
 from mail.contacting import why_not_contact
@@ -25,6 +26,8 @@ def note(mail: Message, refusals: Mapping[str, smtp.NotSent]) -> None:
 
 
 def send_due() -> None:
+    if is_paused():
+        return
     copy = _due(Copy.Status.QUEUED).first()
     given_up = Now() + timedelta(seconds=settings.CONNECT_TASK_TIMEOUT + 10)
     claim = {"status": Copy.Status.SENDING, "attempts": F("attempts") + 1, "not_before": given_up}
@@ -44,8 +47,15 @@ def send_due() -> None:
 def sweep() -> None:
     for copy in _due(Copy.Status.SENDING):
         _settle(copy, smtp.Uncertain("Connect stopped while sending it"))
-    if _due(Copy.Status.QUEUED).exists():
+    if _due(Copy.Status.QUEUED).exists() and not is_paused():
         queue(SEND)
+
+
+def rewind() -> None:
+    """Any copy that a backup shows as unsent may have left since."""
+    Copy.objects.filter(status=Copy.Status.QUEUED).update(status=Copy.Status.SENDING)
+    for copy in Copy.objects.filter(status=Copy.Status.SENDING):
+        _settle(copy, smtp.Uncertain("Connect was restored from a backup before it could tell"))
 
 
 def _due(status: str) -> QuerySet[Copy]:

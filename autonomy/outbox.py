@@ -14,11 +14,12 @@ from django.db.models.functions import Now
 
 from autonomy import copies
 from autonomy.follow_ups import resolve_if_finished, settle_promises
-from autonomy.gates import Code, Hold
+from autonomy.gates import Code, Hold, rules
 from autonomy.models import Decision, Draft, Outgoing, Revision
 from autonomy.our_mail import our_message
 from autonomy.recheck import recheck
 from connect_site.errors import Refused
+from connect_site.runtime.pause import is_paused
 from connect_site.runtime.tasks import queue
 from connect_site.workspaces.models import User
 from mail import leases, smtp, threads
@@ -36,13 +37,14 @@ ASIDES: dict[str, str] = {
     Draft.Purpose.ACKNOWLEDGEMENT: Decision.Outcome.ACKNOWLEDGED,
 }
 UNCERTAIN_ADVICE = "It may have arrived, so Connect will not send it again by itself"
+PAUSED = "Sending is paused after a restore. The reply leaves when the operator resumes it"
 
 
 def put(draft: Draft, revision: Revision, *, by: User | None) -> Outgoing:
     """Queues a draft to be sent; a person's after a pause in which to undo it. The caller holds the lock."""
     Draft.objects.filter(pk=draft.pk).update(status=Draft.Status.RELEASED)
     unanswered = draft.messages.filter(state__in=[State.WAITING, State.DISCARDED, *NEED_A_PERSON])
-    unanswered.update(state=State.WAITING, step=Step.SEND, code="", reason="")
+    unanswered.update(state=State.WAITING, step=Step.SEND, code="", reason=PAUSED if is_paused() else "")
     if not draft.aside:
         Decision.log(draft, Decision.Outcome.RELEASED, code=draft.code, by=by)
     pause = timedelta(seconds=UNDO_SECONDS if by else 0)
@@ -70,7 +72,7 @@ def take_back(draft: Draft, *, by: User) -> None:
 
 def send_due() -> None:
     """Sends the longest-waiting reply that no other worker has taken."""
-    for pk in _due(Outgoing.Status.QUEUED).values_list("pk", flat=True)[:20]:
+    for pk in _next_up().values_list("pk", flat=True)[:20]:
         try:
             outgoing = _commit_to_sending(pk)
         except (OperationalError, InterfaceError):
@@ -98,8 +100,26 @@ def sweep() -> None:
             Outgoing.Status.UNCERTAIN,
             f"Connect stopped while sending the reply. {UNCERTAIN_ADVICE}",
         )
-    if _due(Outgoing.Status.QUEUED).exists():
+    if _next_up().exists():
         queue(SEND)
+
+
+def rewind() -> None:
+    """Empties a backup's outbox, any of which may have left since. A reply is held again if it can be."""
+    for outgoing in Outgoing.objects.filter(status__in=[Outgoing.Status.QUEUED, Outgoing.Status.SENDING]):
+        draft = outgoing.draft
+        if outgoing.status == Outgoing.Status.QUEUED and draft.purpose == Draft.Purpose.FORWARD:
+            _begin_sending(outgoing, draft.thread)  # A forward cannot be held, and must not vanish.
+        if outgoing.status == Outgoing.Status.SENDING:
+            _finish(outgoing, Outgoing.Status.UNCERTAIN, rules.BEFORE_RESTORE.reason)
+        else:
+            _stop(outgoing, rules.BEFORE_RESTORE)
+
+
+def _next_up() -> QuerySet[Outgoing]:
+    """During the pause people's replies wait, and the recheck turns back whatever is automatic."""
+    due = _due(Outgoing.Status.QUEUED)
+    return due.filter(by=None) if is_paused() else due
 
 
 def _due(status: str) -> QuerySet[Outgoing]:
@@ -118,17 +138,19 @@ def _commit_to_sending(pk: UUID) -> Outgoing | None:
         withdraw(outgoing, code="wrote_again")  # So that all of it gets one reply.
         return None
     if hold := recheck(outgoing, thread):
-        _hold(outgoing, hold)
-        if not outgoing.draft.aside:
-            Decision.log(outgoing.draft, Decision.Outcome.HELD, code=hold.code)
+        _stop(outgoing, hold)
         return None
+    _begin_sending(outgoing, thread)
+    return outgoing
+
+
+def _begin_sending(outgoing: Outgoing, thread: Thread) -> None:
     outgoing.mail = our_message(outgoing, thread)
     outgoing.status = Outgoing.Status.SENDING
     outgoing.attempts += 1
     outgoing.not_before = Now() + timedelta(seconds=settings.CONNECT_TASK_TIMEOUT + 10)
     outgoing.save()
     outgoing.draft.messages.filter(step=Step.SEND).update(reply=outgoing.mail)
-    return outgoing
 
 
 @transaction.atomic
@@ -179,6 +201,12 @@ def withdraw(outgoing: Outgoing, *, code: str) -> None:
     outgoing.draft.messages.filter(step=Step.SEND).update(step="", reason="", attempts=0)
     Decision.log(outgoing.draft, Decision.Outcome.WITHDRAWN, code=code)
     leases.wake_for(outgoing.draft.thread)
+
+
+def _stop(outgoing: Outgoing, hold: Hold) -> None:
+    _hold(outgoing, hold)
+    if not outgoing.draft.aside:
+        Decision.log(outgoing.draft, Decision.Outcome.HELD, code=hold.code)
 
 
 def _hold(outgoing: Outgoing, hold: Hold) -> None:

@@ -1,16 +1,18 @@
 """What may have changed between a draft's release and the moment that it leaves."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
 
-from django.db.models import F, Min
+from django.db.models import F, Min, QuerySet
 from django.utils import timezone
 
 from autonomy.gates import Case, Code, Hold, rules
 from autonomy.models import Citation, Draft, Outgoing, Policy
 from autonomy.terms import TurnKind
 from autonomy.trust import budget
+from connect_site.runtime import pause
 from knowledge.conflicts import disagreeing
 from knowledge.models import Fact
 from knowledge.search import searchable
@@ -39,6 +41,17 @@ def why_not_send(draft: Draft, *, automatic: bool) -> str:
     answering = not automatic and draft.messages.exists()
     asked = [draft.thread.contact.address] if answering else []
     return why_not_contact(draft.workspace, draft.recipients, asked=asked, automatic=automatic)
+
+
+def predate_restore(messages: Iterable[Message]) -> bool:
+    """By either clock, since the mail server's may be ahead of ours."""
+    arrivals = [min(message.received_at, message.created_at) for message in messages]
+    return bool(arrivals) and pause.is_in_doubt(min(arrivals))
+
+
+def before_restore(outgoing: Outgoing, thread: Thread) -> Hold | None:
+    about = _about(outgoing, thread).only("received_at", "created_at", "thread")
+    return rules.BEFORE_RESTORE if pause.is_paused() or predate_restore(about) else None
 
 
 def no_contact(outgoing: Outgoing, thread: Thread) -> Hold | None:
@@ -89,8 +102,7 @@ def fact_changed(outgoing: Outgoing, thread: Thread) -> Hold | None:
 
 
 def too_old(outgoing: Outgoing, thread: Thread) -> Hold | None:
-    about = thread.messages.filter(state=State.HELD) if outgoing.draft.aside else outgoing.draft.messages
-    if about.filter(received_at__lt=timezone.now() - OLDEST_MESSAGE).exists():
+    if _about(outgoing, thread).filter(received_at__lt=timezone.now() - OLDEST_MESSAGE).exists():
         return Hold(Code.TOO_OLD, f"The message is more than {OLDEST_MESSAGE.days} days old")
     return None
 
@@ -127,6 +139,10 @@ def no_longer_held(outgoing: Outgoing, thread: Thread) -> Hold | None:
     return rules.paused(_standing(thread))
 
 
+def _about(outgoing: Outgoing, thread: Thread) -> QuerySet[Message]:
+    return thread.messages.filter(state=State.HELD) if outgoing.draft.aside else outgoing.draft.messages.all()
+
+
 def _standing(thread: Thread) -> Case:
     return Case(
         text="",
@@ -140,9 +156,10 @@ def _standing(thread: Thread) -> Case:
     )
 
 
-ACKNOWLEDGEMENT = (no_contact, no_longer_held, too_old, too_many)
+ACKNOWLEDGEMENT = (before_restore, no_contact, no_longer_held, too_old, too_many)
 BY_PERSON = (no_contact, overtaken)
 AUTOMATIC = (
+    before_restore,
     no_contact,
     person_replied,
     answered_before,

@@ -12,6 +12,7 @@ from memory.directives import Directives
 
 class Code(TextChoices):
     ESCALATED = "escalated"
+    BEFORE_RESTORE = "before_restore", "May have been answered before a restore"
     EXISTING_CUSTOMER = "existing_customer", "Existing customer"
     LOW_CONFIDENCE = "low_confidence", "Low confidence"
     SUSPECT = "suspect", "Failed DMARC or marked as spam"
@@ -69,6 +70,7 @@ class Case:
     claims: tuple[Claim, ...] = ()
     trigger: Trigger | None = None
     trigger_words: str = ""
+    before_restore: bool = False
     lead: str = Lead.NEW
     server_warning: str = ""
     instruction: str = ""

@@ -25,8 +25,10 @@ class Result:
     floor: int = 0  # For gate 3, the confidence that the draft needed whatever the threshold.
 
 
+RESTORE = Gate("1a", "Not from before a restore", rules.before_restore)
 GATES = (
     Gate("1", "Escalation", rules.escalation),
+    RESTORE,
     Gate("2", "Lead status", rules.existing_customer),
     Gate("3", "Confidence", rules.low_confidence),
     Gate("3a", "DMARC and spam marks", evidence.suspect),

@@ -6,6 +6,10 @@ from autonomy.terms import Verdict
 from mail.terms import TERMINAL_STAGES, Automation, Lead
 
 LOST_LEAD_FLOOR = 90
+BEFORE_RESTORE = Hold(
+    Code.BEFORE_RESTORE,
+    "Connect was restored from a backup, and may have answered this already - check the Sent folder",
+)
 
 
 def escalation(case: Case) -> Hold | None:
@@ -14,6 +18,10 @@ def escalation(case: Case) -> Hold | None:
             Code.ESCALATED, f"Escalated to you for human review ({case.trigger.label})", case.trigger_words
         )
     return None
+
+
+def before_restore(case: Case) -> Hold | None:
+    return BEFORE_RESTORE if case.before_restore else None
 
 
 def existing_customer(case: Case) -> Hold | None:

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from autonomy.notices.posting import post
+from connect_site.runtime.pause import is_paused
 from connect_site.runtime.tasks import queue
 from connect_site.workspaces import invitations, passwords
 from connect_site.workspaces.models import Invitation, Membership
@@ -22,6 +23,8 @@ RETRY_MINUTES = (1, 5, 15, 60)
 def send_invitation(pk: UUID, attempt: int = 0) -> None:
     row = Invitation.objects.filter(pk=pk, mailed_at=None)
     if not (invitation := row.first()) or not invitation.is_open:
+        return
+    if _put_off("send_invitation", pk, attempt):
         return
     workspace = invitation.workspace
     context = {
@@ -42,6 +45,8 @@ def send_invitation(pk: UUID, attempt: int = 0) -> None:
 
 
 def send_reset(user_pk: UUID, attempt: int = 0) -> None:
+    if _put_off("send_reset", user_pk, attempt):
+        return
     troubles = []
     for member in Membership.objects.filter(user=user_pk).order_by("created_at"):
         context = {
@@ -58,6 +63,13 @@ def send_reset(user_pk: UUID, attempt: int = 0) -> None:
             return
     if troubles:
         _retry("send_reset", user_pk, attempt, troubles[0])
+
+
+def _put_off(task: str, pk: UUID, attempt: int) -> bool:
+    """The pause after a restore costs no attempt, however long it lasts."""
+    if paused := is_paused():
+        queue(f"{__name__}.{task}", pk, attempt, delay=timedelta(minutes=1))
+    return paused
 
 
 def _retry(task: str, pk: UUID, attempt: int, trouble: NotSent) -> None:

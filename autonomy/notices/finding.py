@@ -13,6 +13,7 @@ from autonomy.gates import Code
 from autonomy.models import Decision, FollowUp
 from autonomy.models.notices import Notice, Outage, Subscription
 from autonomy.models.trust import Standing
+from connect_site.runtime.pause import is_paused
 from connect_site.runtime.tasks import queue
 from connect_site.workspaces.models import Membership, Role, Workspace
 from mail.models import Mailbox, Thread
@@ -32,7 +33,8 @@ def sweep() -> None:
     _note_follow_ups(now)
     _note_outages(now)
     _note_stops(now)
-    _wake_senders(timezone.now())
+    if not is_paused():
+        _wake_senders(timezone.now())
 
 
 def _note_escalations() -> None:

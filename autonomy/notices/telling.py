@@ -11,6 +11,7 @@ from django.utils.text import Truncator
 
 from autonomy.models.notices import Notice, Outage, Subscription
 from autonomy.notices.posting import MayNotContact, post
+from connect_site.runtime.pause import is_paused
 from connect_site.workspaces.pages import public_url
 from mail.composing import one_line
 from mail.smtp import NotSent
@@ -38,6 +39,9 @@ class Item:
 def tell(pk: UUID, turn: UUID) -> None:
     row = Subscription.objects.filter(pk=pk)
     if not row.filter(turn=turn).update(turn=None):
+        return
+    if is_paused():  # This task came with the backup. The sweep queues another once sending resumes.
+        row.update(not_before=timezone.now())
         return
     subscription = row.select_related("workspace", "member__user").get()
     notices = list(

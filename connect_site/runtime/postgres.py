@@ -9,7 +9,7 @@ import signal
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ import psycopg
 from connect_site.errors import SetupError
 from connect_site.home import home_dir
 from connect_site.runtime.locks import file_lock, try_lock
-from connect_site.runtime.programs import postgres_programs
+from connect_site.runtime.programs import MAJOR_VERSION, postgres_programs
 
 NAME = "connect"  # Of the database and of its owner.
 START_SECONDS = 120  # Long enough for crash recovery.
@@ -38,6 +38,11 @@ def connection_settings() -> dict[str, Any]:
         "HOST": str(_sockets()),
         "PORT": 5432,
     }
+
+
+def available() -> AbstractContextManager[None]:
+    """Keeps the embedded database running, if that is the one in use."""
+    return running() if is_embedded() else nullcontext()
 
 
 @contextmanager
@@ -69,6 +74,18 @@ def ensure_started() -> None:
 
 def is_started() -> bool:
     return _server() is not None
+
+
+def major_version() -> int:
+    """A data folder opens only with the major version that made it, so it keeps that one for ever."""
+    if not _data().exists():
+        return MAJOR_VERSION
+    with suppress(FileNotFoundError):
+        if major := _first_number(_data() / "PG_VERSION"):
+            return major
+    raise SetupError(
+        f"{_data()} is damaged: its PG_VERSION names no version. Restore a backup in a new home."
+    )
 
 
 def _create() -> None:
@@ -106,7 +123,7 @@ def _stop() -> None:
 
 
 def _spawn(program: str, folder: Path, *options: str) -> psutil.Popen:
-    path = postgres_programs() / program
+    path = postgres_programs(major_version()) / program
     identity: dict[str, Any] = {}
     data = str(folder)
     if os.geteuid() == 0:

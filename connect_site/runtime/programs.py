@@ -11,18 +11,18 @@ from connect_site import home
 from connect_site.errors import SetupError
 from connect_site.runtime.locks import file_lock
 
-MAJOR_VERSION = 18  # A data folder opens only with the major version that made it.
+MAJOR_VERSION = 18  # For a new home.
 ROOTS_CACHE = Path("/var/cache") / home.APP_NAME
 
 
-def postgres_programs() -> Path:
+def postgres_programs(major: int = MAJOR_VERSION) -> Path:
     """The folder that holds `postgres` and `initdb`, downloaded on first use."""
-    prefix = _cache() / f"postgres-{MAJOR_VERSION}"
+    prefix = _cache() / f"postgres-{major}"
     complete = prefix / ".complete"
     if not complete.exists():
         with file_lock(prefix.with_suffix(".lock")):
             if not complete.exists():
-                _download(prefix)
+                _download(prefix, major)
                 complete.touch()
     return prefix / "bin"
 
@@ -37,13 +37,13 @@ def _cache() -> Path:
     return cache
 
 
-def _download(prefix: Path) -> None:
+def _download(prefix: Path, major: int) -> None:
     import rattler  # Slow to import, and needed once.
 
     async def install() -> None:
         records = await rattler.solve(
             ["conda-forge"],
-            [f"postgresql {MAJOR_VERSION}.*", "pgvector"],
+            [f"postgresql {major}.*", "pgvector"],
             gateway=rattler.Gateway(cache_dir=packages / "index"),
             virtual_packages=rattler.VirtualPackage.detect(),
         )
@@ -51,7 +51,7 @@ def _download(prefix: Path) -> None:
         print(f"  {len(records)} packages, {megabytes} MB", file=sys.stderr, flush=True)
         await rattler.install(records, prefix, cache_dir=packages, show_progress=sys.stderr.isatty())
 
-    print(f"Downloading Postgres {MAJOR_VERSION} with pgvector (first run only)", file=sys.stderr, flush=True)
+    print(f"Downloading Postgres {major} with pgvector (first run only)", file=sys.stderr, flush=True)
     packages = prefix.with_suffix(".packages")
     shutil.rmtree(prefix, ignore_errors=True)
     umask = os.umask(0o022)

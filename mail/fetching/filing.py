@@ -3,6 +3,7 @@
 from imapclient.exceptions import IMAPClientAbortError
 from imapclient.imapclient import SEEN, SENT, IMAPClient
 
+from connect_site.runtime.pause import is_paused
 from mail.models import Mailbox, Message
 
 USUAL_NAME = "Sent"
@@ -43,4 +44,5 @@ def _append(client: IMAPClient, folder: str, reply: Message) -> None:
 
 def _unfiled(mailbox: Mailbox) -> list[Message]:
     unfiled = Message.objects.filter(mailbox=mailbox, to_file=True).order_by("created_at")
-    return list(unfiled.only("message_id", "received_at")[:AT_ONCE])
+    replies = list(unfiled.only("message_id", "received_at")[:AT_ONCE])
+    return [] if replies and is_paused() else replies

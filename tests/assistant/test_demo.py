@@ -11,12 +11,12 @@ from mail.reading import read_letter
 from mail.terms import State
 from tests.support.running import eventually
 
-# The built-in writer only quotes, so these need a chat model, a fault, a race or a person.
+# The built-in writer only quotes, so these need a chat model, a fault, a race, a restore or a person.
 NOT_IN_THE_STORY = {
     Code.UNSUPPORTED, Code.PROMISE, Code.MODEL_FAILED, Code.GATE_ERROR, Code.PERSON_REPLIED,
     Code.FACT_CHANGED, Code.TOO_MANY, Code.THANKS_LOOP, Code.BY_HAND, Code.GUIDED, Code.FOLLOW_UP,
     Code.READY, Code.ANSWERED_BEFORE, Code.POSTED, Code.NOT_EARNED, Code.SPOT_CHECK, Code.CORRECTION,
-    Code.TURNED_DOWN,
+    Code.TURNED_DOWN, Code.BEFORE_RESTORE,
 }  # fmt: skip
 
 

@@ -24,6 +24,10 @@ PROMISED = Claim("I will ring on Friday.", Verdict.UNSUPPORTED, promise=True)
 # One way to fail each gate, in the order in which their reasons must win.
 FAULTS = [
     ({"trigger": Trigger.NEGATIVE}, "Escalated to you for human review (negative sentiment)"),
+    (
+        {"before_restore": True},
+        "Connect was restored from a backup, and may have answered this already - check the Sent folder",
+    ),
     ({"lead": Lead.ACTIVE_CLIENT}, "Existing customers get a person"),
     ({"confidence": 79}, "Confidence 79% - below the 80% threshold"),
     ({"server_warning": "It failed DMARC"}, "It failed DMARC"),
@@ -109,11 +113,20 @@ def test_the_first_gate_that_fails_gives_the_reason():
         assert reason(**faults) == expected
     results = judge(replace(GOOD, **faults))
     assert all(result.hold for result in results), "later gates are still asked"
-    assert list(dict.fromkeys(result.number for result in results)) == ["1", "2", "3", "3a", "3b", "4", "5"]
+    assert list(dict.fromkeys(result.number for result in results)) == [
+        "1",
+        "1a",
+        "2",
+        "3",
+        "3a",
+        "3b",
+        "4",
+        "5",
+    ]
     assert len(FAULTS) == len(GATES)
 
 
-@pytest.mark.parametrize(("changes", "expected"), FAULTS[3:-3])
+@pytest.mark.parametrize(("changes", "expected"), FAULTS[4:-3])
 def test_no_threshold_waives_gate_3a(changes, expected):
     assert reason(threshold=0, confidence=100, **changes) == expected
 
