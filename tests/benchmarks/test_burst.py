@@ -11,12 +11,12 @@ from itertools import cycle, islice, pairwise
 from typing import NamedTuple
 
 from django.conf import settings
-from mail.urgency import sounds_urgent
 
 from autonomy.models import Policy
 from knowledge import sources
 from mail.models import Intake, Mailbox, Message
 from mail.terms import State, Step
+from mail.urgency import sounds_urgent
 from tests.benchmarks import ferries
 from tests.benchmarks.memory import GB, memory_of
 from tests.support.desk import QUESTION, Desk
