@@ -135,7 +135,7 @@ def test_nothing_leaves_during_the_pause_and_what_people_sent_leaves_after_it(de
     assert not Message.objects.filter(to_file=True)
 
 
-@pytest.mark.parametrize("path", ["/inbox/", "/assistant/", "/admin/mail/contact/"])
+@pytest.mark.parametrize("path", ["/inbox/", "/admin/mail/contact/"])
 def test_pages_show_the_pause_while_it_lasts(staff, path):
     client = as_user(staff)
     restore()

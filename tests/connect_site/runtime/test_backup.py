@@ -7,12 +7,15 @@ from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models.functions import Now
 from django.test import override_settings
+from django_q.models import Task
 
 from autonomy import drafts
 from autonomy.gates.rules import BEFORE_RESTORE
@@ -28,7 +31,7 @@ from tests.support.databases import connect, every_row, outside_database
 from tests.support.desk import QUESTION, UNKNOWN
 from tests.support.fetching import fetch
 from tests.support.mailroom import eml
-from tests.support.running import database_url, eventually, run
+from tests.support.running import eventually, free_port, run
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -38,7 +41,7 @@ from django_q.models import OrmQ
 from mail import imap, smtp
 mailbox = Mailbox.objects.get()
 with imap.connected(mailbox) as client, smtp.connected(mailbox):
-    print(mailbox.password, client.select_folder("INBOX")[b"EXISTS"] > 0)
+    print(client.select_folder("INBOX")[b"EXISTS"] > 0)
 from connect_site.runtime.tasks import queue
 queue("mail.leases.sweep")
 print(all("func" in row.task for row in OrmQ.objects.all()))
@@ -50,6 +53,23 @@ def backup(workspace, tmp_path):
     secret.check()
     take(tmp_path / "backup.zip")
     return tmp_path / "backup.zip"
+
+
+@pytest.fixture
+def smtp_sign_ins(desk):
+    """Gives the desk an SMTP server that asks for the password."""
+    given = []
+
+    def check(server, session, envelope, mechanism, login):
+        given.append(login.password.decode())
+        return AuthResult(success=given[-1] == desk.mailroom.password, handled=False)
+
+    server = Controller(desk.mailroom, "127.0.0.1", free_port(), authenticator=check, auth_require_tls=False)
+    server.start()
+    desk.mailbox.smtp_port = server.port
+    desk.mailbox.save()
+    yield given
+    server.stop()
 
 
 def changed(path, change):
@@ -147,7 +167,7 @@ def assert_equal_but_for_the_rewind(before, after):
 
 
 def test_a_backup_under_load_restores_into_an_empty_home_and_an_outside_postgres(
-    desk, staff, tmp_path, monkeypatch
+    desk, staff, smtp_sign_ins, tmp_path, monkeypatch
 ):
     secret.check()
     path, photo = tmp_path / "backup.zip", ("crack.jpg", "image/jpeg", bytes(range(256)) * 9000)
@@ -167,8 +187,10 @@ def test_a_backup_under_load_restores_into_an_empty_home_and_an_outside_postgres
         done = run("restore", path, **where)
         assert "connect-mail resume" in done.stdout, done.stderr
         assert_equal_but_for_the_rewind(before, read())
+        smtp_sign_ins.clear()
         used = run("shell", "-v0", "-c", SIGN_IN_AND_WORK, **where)
-        assert used.stdout.split() == [desk.mailroom.password, "True", "True"], used.stderr
+        assert used.stdout.split() == ["True", "True"], used.stderr
+        assert smtp_sign_ins == [desk.mailroom.password]
 
     def read_the_home():
         with monkeypatch.context() as patch:
@@ -183,38 +205,43 @@ def test_a_backup_under_load_restores_into_an_empty_home_and_an_outside_postgres
     restore_and_check(read_the_home, CONNECT_HOME=str(tmp_path / "home"))
     with outside_database() as outside:
         restore_and_check(read_outside, CONNECT_HOME=str(tmp_path / "other"), DATABASE_URL=outside.url)
-        assert outside.ask("SELECT DISTINCT tgenabled FROM pg_trigger") == [("O",)]
+        assert outside.ask("SELECT DISTINCT tgenabled FROM pg_trigger") == [("O",)], "triggers are on again"
 
 
-def test_an_older_releases_backup_is_migrated_and_a_restore_that_fails_late_changes_nothing(
-    workspace, tmp_path
+def test_an_older_releases_backup_takes_the_place_of_an_unused_connect_wholly_or_not_at_all(
+    workspace, tmp_path, capsys
 ):
     def end_with_a_bad_row(manifest, members):
         members["tables/workspaces_workspace.copy"] += b"a customer's words\n"
 
+    def rows():
+        with connect(connection.settings_dict["NAME"]) as database:
+            found = every_row(database)
+        eventually(lambda: not schema.others_are_connected())
+        return found
+
     secret.check()
-    path, where = tmp_path / "backup.zip", {"CONNECT_HOME": str(tmp_path / "home")}
+    path = tmp_path / "backup.zip"
     call_command("migrate", "django_q", "0016", verbosity=0)
     try:
-        done = run("backup", path, DATABASE_URL=database_url())
-        assert "the key to your mailbox passwords" in done.stdout, done.stderr
+        call_command("backup", str(path))
     finally:
         call_command("migrate", "django_q", verbosity=0)
+    assert "the key to your mailbox passwords" in capsys.readouterr().out
     with ZipFile(path) as file:
         assert "cluster" not in json.loads(file.read("manifest.json"))["tables"]["django_q_task"]["columns"]
 
-    with outside_database() as outside:
-        failed = run("restore", changed(path, end_with_a_bad_row), DATABASE_URL=outside.url, **where)
-        assert "nothing was restored" in failed.stderr
-        assert outside.tables == set()
-        assert (tmp_path / "home/secrets/signing-key").read_text() != secret.in_use().signing
+    workspace.delete()
+    unused = rows()
+    with pytest.raises(SetupError, match="nothing was restored"):
+        restore(changed(path, end_with_a_bad_row), rewind=rewind)
+    assert rows() == unused
 
-        done = run("restore", path, DATABASE_URL=outside.url, **where)
-        assert done.returncode == 0, done.stderr
-        assert outside.ask("SELECT count(cluster) FROM django_q_task") == [(0,)]
-        assert outside.ask("SELECT slug FROM workspaces_workspace") == [("tern",)]
-        applied = set(outside.ask("SELECT app, name FROM django_migrations"))
-        assert applied == set(MigrationLoader(None).graph.nodes)
+    restore(path, rewind=rewind)
+    assert type(workspace).objects.get().slug == "tern"
+    assert not Task.objects.exclude(cluster=None).exists()
+    loader = MigrationLoader(connection)
+    assert loader.applied_migrations.keys() == loader.graph.nodes.keys()
 
 
 def test_every_migration_can_run_inside_a_restores_transaction():
@@ -264,18 +291,17 @@ def test_a_file_that_cannot_be_restored_is_refused_with_the_cause(backup):
             restore(spoil(written(backup, whole)), rewind=rewind)
 
 
-def test_a_restore_takes_the_place_of_a_connect_that_was_only_started(backup, workspace):
+def test_a_restore_leaves_a_running_connect_and_anybody_elses_tables_alone(backup, workspace):
     workspace.delete()
     with connect(connection.settings_dict["NAME"]) as other:
         with pytest.raises(SetupError, match="Stop Connect first"):
             restore(backup, rewind=rewind)
         other.execute("CREATE TABLE somebody_elses ()")
-        with pytest.raises(SetupError, match="has data"):
-            restore(backup, rewind=rewind)
-        other.execute("DROP TABLE somebody_elses")
-    eventually(lambda: not schema.others_are_connected())
-    restore(backup, rewind=rewind)
-    assert type(workspace).objects.get().slug == "tern"
+        try:
+            with pytest.raises(SetupError, match="has data"):
+                restore(backup, rewind=rewind)
+        finally:
+            other.execute("DROP TABLE somebody_elses")
 
 
 def test_a_restore_refuses_a_given_secret_that_is_not_the_backups(backup, monkeypatch):

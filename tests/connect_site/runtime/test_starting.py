@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
+from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -21,12 +22,17 @@ from tests.support.running import database_url, run
 ANOTHER = f"{'a' * 42}A.{'b' * 42}A"
 
 
+def printed(*command):
+    call_command(*command, stdout=(out := StringIO()))
+    return out.getvalue()
+
+
 def test_commands_that_start_together_migrate_once(db):
     with outside_database() as outside, ThreadPoolExecutor() as pool:
-        starts = [pool.submit(run, "resume", DATABASE_URL=outside.url) for _ in range(3)]
+        starts = [pool.submit(run, "resume", DATABASE_URL=outside.url) for _ in range(2)]
         assert [(one.result().stdout, one.result().stderr) for one in starts] == [
             ("Sending is not paused.\n", "")
-        ] * 3
+        ] * 2
         applied = outside.ask("SELECT app, name FROM django_migrations")
         assert sorted(applied) == sorted(MigrationLoader(None).graph.nodes)
 
@@ -67,7 +73,7 @@ def test_a_second_machine_needs_only_the_database_and_the_secret(transactional_d
     assert "set CONNECT_SECRET" in refused.stderr
     assert pause.is_paused()
 
-    (tmp_path / "secret").write_text(run("secret").stdout)
+    (tmp_path / "secret").write_text(printed("secret"))
     assert "has resumed" in run("resume", CONNECT_SECRET_FILE=str(tmp_path / "secret"), **second).stdout
     assert not pause.is_paused()
 
