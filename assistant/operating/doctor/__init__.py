@@ -17,7 +17,7 @@ OF_THE_ROWS = {
     "Mailbox": work.mailboxes,
     "Chat model": work.chat_models,
     "Backlog": work.backlog,
-    "Sending": work.pause,
+    "Pause": work.pause,
 }
 
 Lines = Iterator[tuple[str, Finding]]

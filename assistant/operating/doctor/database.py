@@ -9,11 +9,10 @@ from django.db.migrations.executor import MigrationExecutor
 from assistant.operating.doctor.findings import Findings, ok, problem
 from connect_site.errors import SetupError
 from connect_site.home import home_dir
-from connect_site.runtime import postgres
+from connect_site.runtime import postgres, schema, secret
+from connect_site.runtime.schema import OLDEST_PGVECTOR, OLDEST_POSTGRES
 from connect_site.workspaces.fields import SecretField
 
-OLDEST_POSTGRES = 15
-OLDEST_PGVECTOR = (0, 7)
 CONNECT_SECONDS = 10
 FULL_SHARE = 0.8
 
@@ -29,8 +28,7 @@ def reach(stack: ExitStack) -> Findings:
         return
     connection.settings_dict["OPTIONS"].setdefault("connect_timeout", CONNECT_SECONDS)
     try:
-        if embedded:
-            stack.enter_context(postgres.running())
+        stack.enter_context(postgres.available())
         connection.ensure_connection()
     except (OperationalError, SetupError) as error:
         fix = (
@@ -68,8 +66,7 @@ def connections() -> Findings:
 def migrations() -> Findings:
     executor = MigrationExecutor(connection)
     loader = executor.loader
-    known = {*loader.disk_migrations, *(old for one in loader.replacements.values() for old in one.replaces)}
-    if set(loader.applied_migrations) - known:
+    if schema.unknown(loader, loader.applied_migrations):
         yield problem("A newer version of Connect has used this database.", "Install that version here.")
     elif plan := executor.migration_plan(loader.graph.leaf_nodes()):
         yield problem(
@@ -80,12 +77,15 @@ def migrations() -> Findings:
 
 
 def secrets() -> Findings:
+    if not secret.matches():
+        yield problem(str(secret.mismatch()))
+        return
     count, unreadable = 0, []
     for model in apps.get_models():
         for name in (field.name for field in model._meta.fields if isinstance(field, SecretField)):
             try:
                 count += sum(map(bool, model._default_manager.values_list(name, flat=True).iterator()))
-            except (InvalidToken, SetupError):
+            except InvalidToken:
                 unreadable.append(f"{model._meta.verbose_name} {name.replace('_', ' ')}")
     if unreadable:
         yield problem(

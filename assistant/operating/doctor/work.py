@@ -8,7 +8,7 @@ from connect_site.ai.chat import ModelFailed, chat_for
 from connect_site.ai.models import ChatModel
 from connect_site.ai.probing import probe
 from connect_site.runtime.health import worker_groups
-from connect_site.runtime.pause import is_paused
+from connect_site.runtime.pause import NOTICE, is_paused
 from mail.connecting import checking
 from mail.models import Thread
 from mail.terms import State
@@ -68,7 +68,7 @@ def backlog() -> Findings:
             "received_at",
             "See that workers run, or add some: docs/scaling.md.",
         ),
-        ("Replies in the outbox", standing.outbox(), "created_at", "See Workers, Mailbox and Sending here."),
+        ("Replies in the outbox", standing.outbox(), "created_at", "See Workers, Mailbox and Pause here."),
     )
     for title, rows, since, fix in queues:
         seconds = standing.seconds_since(rows.aggregate(oldest=Min(since))["oldest"])
@@ -83,6 +83,6 @@ def backlog() -> Findings:
 
 def pause() -> Findings:
     if is_paused():
-        yield problem("It has been paused since a restore.", "Run `connect-mail resume`. See docs/backup.md.")
+        yield problem(NOTICE)
     else:
-        yield ok("It is not paused.")
+        yield ok("Sending is not paused.")

@@ -8,6 +8,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from assistant.operating import standing
+from connect_site.runtime import pause, secret
 from mail.models import Mailbox, Message
 from tests.support.model import Raw
 from tests.support.running import database_url, eventually, run
@@ -42,9 +43,11 @@ def test_each_fault_is_named_and_none_hides_another(transactional_db, desk, mode
     model.says(Raw({}, 401))
     Mailbox.objects.update(folder="Nowhere")
     desk.take()
+    secret.check()
+    pause.begin()
     Message.objects.update(received_at=timezone.now() - timedelta(minutes=20, seconds=1))
     found = problems(examined(monkeypatch))
-    topics = ["Settings", "Workers", "Fetcher", "Mailbox", "Chat model", "Backlog"]
+    topics = ["Settings", "Workers", "Fetcher", "Mailbox", "Chat model", "Backlog", "Pause"]
     assert [line.partition(":")[0] for line in found] == topics
     assert "“Nowhere” cannot be opened" in found[3]
     assert "Type the key again" in found[4]

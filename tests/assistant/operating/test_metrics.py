@@ -6,6 +6,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from connect_site.ai import metering
 from connect_site.ai.models import ChatModel, Usage
+from connect_site.runtime import pause, secret
 from mail.models import Mailbox, Message
 from mail.terms import State
 from tests.support.desk import UNKNOWN
@@ -44,6 +45,8 @@ def test_metrics_follow_the_mail_of_each_workspace(desk, other_workspace, scrape
     desk.take(sender="di@post.example")
     Message.objects.filter(state=State.WAITING).update(received_at=timezone.now() - timedelta(hours=2))
     Mailbox.objects.update(last_error="No answer", backlog=7)
+    secret.check()
+    pause.begin()
 
     figures = scrape()
     expected = {
@@ -58,7 +61,7 @@ def test_metrics_follow_the_mail_of_each_workspace(desk, other_workspace, scrape
         "unwatched_mailboxes tern": 1,
         "unfetched_mails tern": 7,
         "worker_groups": 0,
-        "paused": 0,
+        "paused": 1,
     }
     assert {name: figures[name] for name in expected} == expected
     assert 7200 <= figures["oldest_waiting_seconds tern"] < 9000
