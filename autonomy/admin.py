@@ -10,11 +10,12 @@ from django.utils.formats import date_format
 from django.utils.html import format_html
 
 from autonomy.gates import Code
-from autonomy.models import Decision, Draft, FollowUp, Policy, SavedReply
+from autonomy.models import Decision, Draft, FollowUp, Policy, SavedReply, Webhook
 from autonomy.terms import Trigger
 from autonomy.trust import standings
 from autonomy.trust.preview import preview
 from autonomy.trust.report import report
+from autonomy.webhooks.admin import WebhookAdmin
 from connect_site.workspaces.models import Role
 from connect_site.workspaces.owned_admin import LogAdmin, OwnedAdmin, SettingsAdmin, link
 from connect_site.workspaces.pages import page
@@ -142,3 +143,6 @@ class SavedReplyAdmin(OwnedAdmin):
     list_display = ["title", "text"]
     search_fields = ["title", "text"]
     ordering = ("title",)
+
+
+admin.site.register(Webhook, WebhookAdmin)

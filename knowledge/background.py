@@ -2,16 +2,14 @@
 
 import random
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol
 from uuid import UUID
 
-from django.db import connection
 from django.db.models import QuerySet
 
 from connect_site.runtime.tasks import queue, queue_is_empty
-from knowledge import imports
+from connect_site.runtime.turns import turn
+from knowledge import imports, reembedding
 from knowledge.web import rounds
 from mail.leases import mail_is_waiting
 
@@ -33,7 +31,7 @@ class Lane(NamedTuple):
     jobs: tuple[Jobs, ...]
 
 
-JOBS: tuple[Jobs, ...] = (imports, rounds)
+JOBS: tuple[Jobs, ...] = (imports, *reembedding.JOBS, rounds)
 KNOWLEDGE = Lane(imports.WORK, JOBS)
 
 
@@ -48,7 +46,7 @@ def work_a_slice(lane: Lane = KNOWLEDGE) -> None:
 def work_for(workspace_id: UUID, lane: Lane = KNOWLEDGE, *, behind_mail: bool = True) -> bool:
     """Whether it did anything. One worker at a time serves a workspace, which leaves the rest for mail."""
     until, worked = time.monotonic() + SLICE_SECONDS, False
-    with _turn(workspace_id, lane) as ours:
+    with turn(f"{lane.task} {workspace_id}") as ours:
         while ours and time.monotonic() < until and not (behind_mail and mail_is_waiting()):
             due = ((jobs, jobs.due().filter(workspace=workspace_id).first()) for jobs in lane.jobs)
             jobs, row = next((pair for pair in due if pair[1]), (None, None))
@@ -61,6 +59,8 @@ def work_for(workspace_id: UUID, lane: Lane = KNOWLEDGE, *, behind_mail: bool = 
 
 def sweep(lane: Lane = KNOWLEDGE) -> None:
     """Takes up again what gave way to mail, fell due, or lost its worker."""
+    if lane is KNOWLEDGE:
+        reembedding.announce()
     if queue_is_empty() and _with_work(lane):
         queue(lane.task)
 
@@ -71,17 +71,3 @@ def _with_work(lane: Lane) -> set[UUID]:
         for jobs in lane.jobs
         for pk in jobs.due().order_by().values_list("workspace", flat=True).distinct()
     }
-
-
-@contextmanager
-def _turn(workspace_id: UUID, lane: Lane) -> Iterator[bool]:
-    """The lock is the connection's, so a worker that dies lets go of it."""
-    key = [f"{lane.task} {workspace_id}"]
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(hashtextextended(%s, 0))", key)
-        (ours,) = cursor.fetchone()
-        try:
-            yield ours
-        finally:
-            if ours:
-                cursor.execute("SELECT pg_advisory_unlock(hashtextextended(%s, 0))", key)

@@ -1,19 +1,21 @@
 """The doors through which gaps are opened, regrouped and answered."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Max, QuerySet
 from pgvector.django import CosineDistance
 
-from connect_site.ai.encoders import EMBEDDING_MODEL
+from connect_site.ai.encoders import EMBEDDING_MODEL, embed_for_search, search_model
 from connect_site.errors import Refused
 from connect_site.runtime.tasks import queue
 from connect_site.workspaces.models import User, Workspace
 from knowledge import alike, sources
 from knowledge.models import Asking, Gap, Source
 from knowledge.storing import lock_knowledge
+from knowledge.vectors import Embedding
 from mail.models import Message
 
 MOST_GAPS = 5  # Compared with a new question,
@@ -36,7 +38,7 @@ def note(message: Message, questions: Sequence[str]) -> None:
         )
         for other in bridged:
             _absorb(gap, other)
-        _centre(gap)
+        centre(gap)
 
 
 @transaction.atomic
@@ -55,7 +57,7 @@ def merge(other: Gap, *, into: Gap) -> None:
     if Gap.within(into.workspace).filter(pk__in=[other.pk, into.pk], answer=None).count() != 2:
         raise Refused("Choose two different gaps that are both still open.")
     _absorb(into, other)
-    _centre(into)
+    centre(into)
 
 
 @transaction.atomic
@@ -69,19 +71,29 @@ def split_off(asking: Asking) -> Gap:
     own = _open(gap.workspace, asking.question)
     gap.askings.filter(question=asking.question).update(gap=own)
     Gap.objects.filter(pk=gap.pk, question=asking.question).update(question=rest.question)
-    _centre(gap)
+    centre(gap)
     return own
 
 
-def nearest(workspace: Workspace, vector: Any) -> QuerySet[Gap]:
+def nearest(workspace: Workspace, probe: Embedding) -> QuerySet[Gap]:
     """The open gaps, the most alike first."""
-    comparable = Gap.within(workspace).filter(answer=None, embedding_model=EMBEDDING_MODEL)
-    return comparable.defer("embedding").order_by(CosineDistance("embedding", vector), "created_at")
+    comparable = Gap.within(workspace).filter(answer=None, embedding_model=probe.model)
+    return comparable.defer("embedding").order_by(CosineDistance("embedding", probe.vector), "created_at")
+
+
+def centre(gap: Gap) -> None:
+    Gap.objects.filter(pk=gap.pk).update(embedding=centre_of(gap), embedding_model=search_model())
+
+
+def centre_of(gap: Gap) -> Any:
+    """A gap is looked for by all its wordings, and not only by the first."""
+    return sum(_embedding(wording, search_model()).vector for wording in _wordings(gap))
 
 
 def _asking_the_same(message: Message, question: str) -> list[Gap]:
     """The oldest first. There are several if this wording shows that they were one all along."""
-    near = nearest(message.workspace, alike.vector(question))[:MOST_GAPS]
+    asked = [_embedding(question, model) for model in dict.fromkeys([EMBEDDING_MODEL, search_model()])]
+    near = [gap for one in asked for gap in nearest(message.workspace, one)[:MOST_GAPS]]
     same = alike.matches(question, {gap: _wordings(gap) for gap in near})
     # A gap with an asking older than itself was arranged by staff, whose choice stands.
     if len(same) > 1 and Asking.objects.filter(gap__in=same, created_at__lt=F("gap__created_at")).exists():
@@ -95,12 +107,8 @@ def _wordings(gap: Gap) -> list[str]:
 
 
 def _open(workspace: Workspace, question: str) -> Gap:
-    return Gap.objects.create(
-        workspace=workspace,
-        question=question,
-        embedding=alike.vector(question),
-        embedding_model=EMBEDDING_MODEL,
-    )
+    vector, model = _embedding(question, search_model())
+    return Gap.objects.create(workspace=workspace, question=question, embedding=vector, embedding_model=model)
 
 
 def _absorb(gap: Gap, other: Gap) -> None:
@@ -108,6 +116,7 @@ def _absorb(gap: Gap, other: Gap) -> None:
     Gap.objects.filter(pk=other.pk).delete()
 
 
-def _centre(gap: Gap) -> None:
-    """A gap is looked for by all its wordings, and not only by the first."""
-    Gap.objects.filter(pk=gap.pk).update(embedding=sum(map(alike.vector, _wordings(gap))))
+@lru_cache(maxsize=5000)
+def _embedding(question: str, model: str) -> Embedding:
+    built_in = model == EMBEDDING_MODEL
+    return Embedding(alike.vector(question) if built_in else embed_for_search([question])[0], model)

@@ -8,7 +8,7 @@ import numpy as np
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F, QuerySet
 
-from connect_site.ai.encoders import embed
+from connect_site.ai.encoders import embed_for_search, search_model
 from connect_site.errors import Refused
 from connect_site.runtime.tasks import queue
 from connect_site.workspaces.models import User, Workspace
@@ -18,7 +18,8 @@ from knowledge.models import Import, Source, Staged, Upload
 from knowledge.readers import LARGEST_FILE, Document, read_file
 from knowledge.readers.archives import is_archive, unpack
 from knowledge.readers.decoding import decode
-from knowledge.storing import Vectors, to_embed
+from knowledge.storing import to_embed
+from knowledge.vectors import Embedding, Vectors, embedded
 
 logger = logging.getLogger(__name__)
 
@@ -128,7 +129,7 @@ def _read(job: Import) -> None:
         document.left_out,
     )
     if len(new) < EMBEDDED_AT_ONCE:  # Most files, for which staging would cost half as much as embedding.
-        _swap_in(job, source, statements, dict(zip(new, embed(new), strict=True)))
+        _swap_in(job, source, statements, embedded(new))
         return
     read = {"title": job.title, "text": job.text, "outcome": job.outcome, "to_embed": len(new)}
     with transaction.atomic():
@@ -141,18 +142,20 @@ def _read(job: Import) -> None:
 
 def _embed(job: Import) -> None:
     staged = job.staged.get(number=job.embedded)
-    staged.vectors = embed(staged.statements).astype("<f4").tobytes()
+    staged.vectors = embed_for_search(staged.statements).astype("<f4").tobytes()
+    staged.embedding_model = search_model()
     with transaction.atomic():
         if _row(job).update(embedded=job.embedded + len(staged.statements), attempts=0):
-            staged.save(update_fields=["vectors"])
+            staged.save(update_fields=["vectors", "embedding_model"])
 
 
 def _finish(job: Import) -> None:
     source = _source(job)
     statements = _statements(job, source, job.title, job.text)
     vectors: Vectors = {}
-    for texts, stored in job.staged.values_list("statements", "vectors"):
-        vectors.update(zip(texts, np.frombuffer(stored, "<f4").reshape(len(texts), -1), strict=True))
+    for texts, stored, model in job.staged.values_list("statements", "vectors", "embedding_model"):
+        rows = np.frombuffer(stored, "<f4").reshape(len(texts), -1)
+        vectors.update({text: Embedding(row, model) for text, row in zip(texts, rows, strict=True)})
     _swap_in(job, source, statements, vectors)
 
 

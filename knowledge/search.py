@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
-from typing import Any
 from uuid import UUID
 
 from django.db.models import Prefetch, Q, QuerySet
 from pgvector.django import HammingDistance, MaxInnerProduct
 
-from connect_site.ai.encoders import EMBEDDING_MODEL, embed, rerank
+from connect_site.ai.encoders import rerank
 from connect_site.workspaces.models import Workspace
 from knowledge.keywords import by_words
 from knowledge.models import Fact, Source
+from knowledge.vectors import Embedding, probes
 from mail.models import Mailbox
 
 CANDIDATES = 20
@@ -46,7 +46,7 @@ def search(
     if not query.strip():
         return []
     scope = searchable(workspace, internal=internal, mailbox=mailbox)
-    return ranked(query, retrieve(scope, [query], embed([query])).facts)[:limit]
+    return ranked(query, retrieve(scope, [query], probes([query])).facts)[:limit]
 
 
 def searchable(
@@ -60,10 +60,10 @@ def searchable(
 
 
 def retrieve(
-    scope: QuerySet[Fact], texts: Sequence[str], vectors: Iterable[Any], limit: int = CANDIDATES
+    scope: QuerySet[Fact], texts: Sequence[str], like: Iterable[Embedding], limit: int = CANDIDATES
 ) -> Retrieved:
     """The database's half of a search, for each wording of one question. It calls no model."""
-    rankings, rarity = [_by_meaning(scope, vector) for vector in vectors], {}
+    rankings, rarity = [_by_meaning(scope, probe) for probe in like], {}
     for text in texts:
         sharing, rarities = by_words(scope, text, EACH_WAY)
         rankings.insert(0, sharing)
@@ -79,15 +79,16 @@ def ranked(query: str, facts: Sequence[Fact]) -> list[Hit]:
     return sorted(map(Hit, facts, scores), key=lambda hit: -hit.score)
 
 
-def by_meaning(scope: QuerySet[Fact], vector: Any) -> QuerySet[Fact]:
+def by_meaning(scope: QuerySet[Fact], probe: Embedding) -> QuerySet[Fact]:
     """The nearest Facts, in order. Every sketch is compared, and then the whole vectors of the best.
 
     Unlike a graph index, this loses nothing to a narrow scope, and is exact for one within the shortlist.
     """
-    sketch = "".join("1" if value > 0 else "0" for value in vector)
-    comparable = scope.filter(embedding_model=EMBEDDING_MODEL)
+    sketch = "".join("1" if value > 0 else "0" for value in probe.vector)
+    comparable = scope.filter(embedding_model=probe.model)
     shortlist = comparable.order_by(HammingDistance("sketch", sketch)).values("pk")[:SHORTLIST]
-    return Fact.objects.filter(pk__in=shortlist).order_by(MaxInnerProduct("embedding", vector), "created_at")
+    nearness = MaxInnerProduct("embedding", probe.vector)
+    return Fact.objects.filter(pk__in=shortlist).order_by(nearness, "created_at")
 
 
 def passages_of(scope: QuerySet[Fact], facts: Iterable[Fact]) -> list[Fact]:
@@ -114,8 +115,8 @@ def _loaded(scope: QuerySet[Fact]) -> QuerySet[Fact]:
     return scope.defer("words").prefetch_related(Prefetch("source", Source.objects.defer("text")))
 
 
-def _by_meaning(scope: QuerySet[Fact], vector: Any) -> list[UUID]:
-    return list(by_meaning(scope, vector).values_list("pk", flat=True)[:EACH_WAY])
+def _by_meaning(scope: QuerySet[Fact], probe: Embedding) -> list[UUID]:
+    return list(by_meaning(scope, probe).values_list("pk", flat=True)[:EACH_WAY])
 
 
 def _fused(rankings: Iterable[Sequence[UUID]]) -> list[UUID]:

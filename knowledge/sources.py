@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db import transaction
 
-from connect_site.ai.encoders import embed
 from connect_site.errors import Refused
 from connect_site.workspaces.models import Workspace
 from knowledge import conflicts, outline
@@ -14,7 +13,8 @@ from knowledge.models import Conflict, Source
 from knowledge.readers import LARGEST_FILE, read_file
 from knowledge.readers.decoding import tidy
 from knowledge.readers.plain import read_plain
-from knowledge.storing import Changes, Vectors, lock_knowledge, store, to_embed
+from knowledge.storing import Changes, lock_knowledge, store, to_embed
+from knowledge.vectors import Vectors, embedded
 
 LONGEST_TITLE = 500
 _CONTENT = ("kind", "title", "file_name", "url", "text", "left_out", "problem")
@@ -71,8 +71,7 @@ def revise(source: Source, *, title: str, text: str, **use: Any) -> Source:
 def save(source: Source, title: str, text: str, **use: Any) -> Source:
     """Saves the Source with this outline and derives its Facts again, keeping what staff did to them."""
     statements = statements_of(source, title, text)
-    texts = to_embed(source, statements)
-    swap_in(source, title, text, statements, dict(zip(texts, embed(texts), strict=True)), **use)
+    swap_in(source, title, text, statements, embedded(to_embed(source, statements)), **use)
     return source
 
 

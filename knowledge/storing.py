@@ -2,21 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 from uuid import UUID
 
 from django.db import connection
 from django.db.models import Q
 
-from connect_site.ai.encoders import EMBEDDING_MODEL, embed
 from connect_site.workspaces.models import User
 from knowledge.derivation.statement import Statement
 from knowledge.disagreement import fingerprints
 from knowledge.models import Conflict, Fact, FactVersion, Source
 from knowledge.models.facts import statement_of
 from knowledge.pairing import overtaken, pair_up
-
-Vectors = dict[str, Any]  # By `Fact.statement`.
+from knowledge.vectors import Embedding, Vectors, embedded
 
 _BATCH = 500
 _PLACE = ("derived_text", "start", "end", "shape", "passage", "retired", "vanished")
@@ -54,9 +51,7 @@ def to_embed(source: Source, statements: Sequence[Statement]) -> list[str]:
     """What `store` will need vectors for. That is the slow part, done before its transaction opens."""
     known = set()
     if not source._state.adding:
-        known = set(
-            source.facts.filter(embedding_model=EMBEDDING_MODEL).values_list("heading", "derived_text")
-        )
+        known = set(source.facts.values_list("heading", "derived_text"))
     new = (statement_of(s.heading, s.text) for s in statements if (s.heading, s.text) not in known)
     return list(dict.fromkeys(new))
 
@@ -77,7 +72,7 @@ def store(source: Source, statements: Sequence[Statement], vectors: Vectors) -> 
         if fact.text == fact.derived_text != statement.text:
             fact.text, fact.version = statement.text, fact.version + 1
             changes.revised.append(fact)
-        elif (fact.heading, fact.embedding_model) != (statement.heading, EMBEDDING_MODEL):
+        elif index not in kept or fact.heading != statement.heading:
             (changes.refiled if index in kept else changes.added).append(fact)
         else:
             changes.unchanged += not fact.retired
@@ -101,10 +96,9 @@ def store(source: Source, statements: Sequence[Statement], vectors: Vectors) -> 
     return changes
 
 
-def index_fact(fact: Fact, vector: Any = None) -> None:
+def index_fact(fact: Fact, embedding: Embedding | None = None) -> None:
     """Sets what search and the conflict check find a Fact by."""
-    fact.embedding = embed([fact.statement])[0] if vector is None else vector
-    fact.embedding_model = EMBEDDING_MODEL
+    fact.embedding, fact.embedding_model = embedding or embedded([fact.statement])[fact.statement]
     fact.wordings = fingerprints(fact)
 
 

@@ -14,6 +14,8 @@ from assistant.grounding.weights import WEIGHTS, probability, weighed
 from assistant.triage.reading import Reading
 from connect_site.workspaces.models import Workspace
 from knowledge.models import Fact
+from knowledge.search import searchable
+from knowledge.vectors import unreadable
 from mail.models import Mailbox
 
 NO_HIT = 0.03
@@ -30,6 +32,8 @@ def ground(
     text: str = "",
     mailbox: Mailbox | None = None,
 ) -> Grounding:
+    # A Fact that search cannot find by its meaning may be the true answer, or the rival that casts doubt.
+    half_blind = unreadable(searchable(workspace, mailbox=mailbox)).exists()
     # No SQL runs in the pool: a side thread has its own connection and cannot see uncommitted rows.
     asked = [one for one in inquiries(workspace, reading.questions, subject, text, mailbox) if one.facts]
     with ThreadPoolExecutor(_SIDE_BY_SIDE) as pool:
@@ -37,7 +41,8 @@ def ground(
     found = {}
     for inquiry, (rated, match) in zip(asked, ratings, strict=True):
         best, surer = rated[0][1], [other[0][1] for other, its_match in ratings if its_match > match]
-        if is_borrowed(best, surer) or is_only_on_the_page(inquiry, best) or is_only_unopposed(inquiry, best):
+        doubted = half_blind or is_borrowed(best, surer)
+        if doubted or is_only_on_the_page(inquiry, best) or is_only_unopposed(inquiry, best):
             match = min(match, DOUBTED)
         found[inquiry.question] = _finding(inquiry, rated, match)
     return Grounding(tuple(found.get(question) or Finding(question) for question in reading.questions))

@@ -12,6 +12,7 @@ from connect_site.workspaces.models import Workspace
 from knowledge.derivation.statement import Shape
 from knowledge.models import Fact
 from knowledge.search import around, passages_of, retrieve, searchable
+from knowledge.vectors import probes
 from mail.models import Mailbox
 
 CANDIDATES = 30
@@ -61,8 +62,9 @@ def inquiries(
         if question.ask is not Ask.INFORMATION:
             continue
         story = _story(question, questions, subject, text)
-        vectors = embed([question.query, story])
-        retrieved = retrieve(scope, [question.query, story], vectors, CANDIDATES)
+        texts = [question.query, story]
+        vectors = embed(texts)
+        retrieved = retrieve(scope, texts, probes(texts, vectors), CANDIDATES)
         neighbours = passages_of(scope, retrieved.facts)
         facts, rarity = retrieved.facts, retrieved.rarity
         found.append(Inquiry(question, story, vectors[0], vectors[1], facts, rarity, neighbours, scope))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Set
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from assistant.grounding import expectations
@@ -10,7 +11,7 @@ from assistant.grounding.coverage import coverage, terms_of
 from assistant.grounding.inquiries import Inquiry
 from assistant.grounding.ranges import within_range
 from assistant.grounding.weights import Signals, Weights, weighed
-from connect_site.ai.encoders import EMBEDDING_MODEL
+from connect_site.ai.encoders import EMBEDDING_MODEL, embed
 from connect_site.language.terms import content_words, stem
 from knowledge.derivation.statement import Shape
 from knowledge.models import Fact
@@ -107,4 +108,11 @@ def _other_column(inquiry: Inquiry, fact: Fact) -> float:
 
 
 def _cosine(fact: Fact, vector: Any) -> float:
-    return float(fact.embedding @ vector) if fact.embedding_model == EMBEDDING_MODEL else 0.0
+    """Always by the built-in model, since the weights were fitted on its cosines."""
+    built_in = fact.embedding if fact.embedding_model == EMBEDDING_MODEL else _vector(fact.statement)
+    return float(built_in @ vector)
+
+
+@lru_cache(maxsize=5000)
+def _vector(statement: str) -> Any:
+    return embed([statement])[0]

@@ -14,10 +14,13 @@ from knowledge.gaps import MOST_GAPS, MOST_WORDINGS
 from knowledge.models import Source
 
 LIFTED_BY_AN_ANSWER = {Code.LOW_CONFIDENCE, Code.UNANSWERED}
+RENEWED_AT_ONCE = 100
 
 
 def read_ahead(rehearsal: Rehearsal, result: Rehearsed) -> None:
     """Comparing questions is slow and is cached, so it is done before the rehearsal's row is locked."""
+    if result.gaps:
+        _renew(rehearsal)
     for question in result.gaps:
         _asking_the_same(rehearsal, question)
 
@@ -43,6 +46,13 @@ def answer(gap: RehearsedGap, question: str, text: str) -> Source:
     if not RehearsedGap.objects.filter(pk=gap.pk, answer=None).update(answer=source, question=source.title):
         raise Refused("Somebody has just answered this gap.")
     return source
+
+
+def _renew(rehearsal: Rehearsal) -> None:
+    """These vectors are the built-in model's, and are read only during the run. An upgrade may change it."""
+    for gap in rehearsal.gaps.exclude(embedding_model=EMBEDDING_MODEL).defer("embedding")[:RENEWED_AT_ONCE]:
+        centre = sum(map(alike.vector, gap.wordings))
+        RehearsedGap.objects.filter(pk=gap.pk).update(embedding=centre, embedding_model=EMBEDDING_MODEL)
 
 
 def _gap_for(rehearsal: Rehearsal, question: str) -> RehearsedGap:

@@ -6,11 +6,13 @@ from autonomy.models.follow_ups import FollowUp
 from autonomy.models.notices import Notice, Outage, Subscription
 from autonomy.models.outgoing import Copy, Outgoing
 from autonomy.models.policy import Policy
+from autonomy.models.webhooks import Delivery, Webhook
 
 __all__ = [
     "Citation",
     "Copy",
     "Decision",
+    "Delivery",
     "Draft",
     "DraftFile",
     "FollowUp",
@@ -24,6 +26,7 @@ __all__ = [
     "SavedReply",
     "Sentence",
     "Subscription",
+    "Webhook",
     "offers",
     "trust",
 ]

@@ -1,6 +1,7 @@
-from django.db import models
+from django.db import models, transaction
 
 from autonomy.models.drafts import Draft
+from autonomy.webhooks import events
 from connect_site.workspaces.models import Owned, User
 from mail.models import Thread
 
@@ -50,11 +51,12 @@ class Decision(Owned):
         return self.get_outcome_display()
 
     @classmethod
+    @transaction.atomic(savepoint=False)
     def log(
         cls, about: Thread | Draft, outcome: str, *, code: str = "", by: User | None = None
     ) -> "Decision":
         draft, thread_id = (about, about.thread_id) if isinstance(about, Draft) else (None, about.pk)
-        return cls.objects.create(
+        decision = cls.objects.create(
             workspace_id=about.workspace_id,
             thread_id=thread_id,
             draft=draft,
@@ -63,3 +65,5 @@ class Decision(Owned):
             confidence=draft.confidence if draft else None,
             by=by,
         )
+        events.announce(decision)
+        return decision

@@ -13,12 +13,13 @@ from autonomy.offers.one_case import may_be_one_case, raises_a_case
 from autonomy.terms import Verdict
 from autonomy.tracing import trace
 from autonomy.tracing.wording import LIST_MARKER, Wording
-from connect_site.ai.encoders import embed, rerank
+from connect_site.ai.encoders import rerank
 from connect_site.language.detection import language_of
 from connect_site.language.sentences import split_sentences
 from knowledge.derivation.cues import LEANS_ON_QUESTION, leans
 from knowledge.models import Fact
 from knowledge.search import by_meaning
+from knowledge.vectors import probes
 from mail.reading.signatures import is_sign_off
 
 LONGEST_REPLY = 20_000
@@ -78,7 +79,7 @@ def learnable(
     old = {general.statement(sentence, parties) for sentence in not_new}
     if set(said) <= old:
         return found
-    near = (by_meaning(scope, vector).defer("embedding", "words")[:NEAREST] for vector in embed(said))
+    near = (by_meaning(scope, probe).defer("embedding", "words")[:NEAREST] for probe in probes(said))
     facts = list(dict.fromkeys([*cited, *(fact for some in near for fact in some)]))
     traced = trace(said, [fact.statement for fact in facts], customer_text=parties.wrote)
     new = {one.text for one in traced if one.verdict == Verdict.UNSUPPORTED} - old

@@ -1,12 +1,14 @@
 """Fetches each local model once, and keeps it ready to run in the per-user cache."""
 
 import fcntl
+import hashlib
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,7 @@ class Model:
     name: str
     revision: str
     weights: str = "model.safetensors"
+    folder: Path | None = None  # Where its files are, if they need not be fetched.
 
     @property
     def short_name(self) -> str:
@@ -35,12 +38,29 @@ class Model:
 def ready_folder(model: Model) -> Path:
     """The folder with this model's model.onnx and tokenizer.json, made on first use."""
     folder = cache_dir() / "models" / f"{model.short_name}-{model.revision[:8]}-{LAYOUT}"
+    return _made_once(
+        folder, model, lambda work, built: _build(model, _supplied(model) or _fetch(model, work), built)
+    )
+
+
+def fetch_once(model: Model, choose: Callable[[Callable[..., Any]], None]) -> Path:
+    """A folder with the files that `choose` gets, by name, with the function that it is given."""
+    key = hashlib.sha256(f"{model.name}@{model.revision}".encode()).hexdigest()[:8]
+
+    def make(_: Path, built: Path) -> None:
+        _say(f"Downloading the model {model.name} (first run only)")
+        choose(partial(_get, model, built))
+
+    return _made_once(cache_dir() / "models" / f"{model.short_name[:100]}-{key}-files", model, make)
+
+
+def _made_once(folder: Path, model: Model, make: Callable[[Path, Path], None]) -> Path:
     if folder.is_dir():
         return folder
     try:
         with _lock(folder, model):
             if not folder.is_dir():
-                _prepare(model, folder)
+                _prepare(folder, make)
     except OSError as error:
         raise SetupError(
             f"Cannot write the model {model.name} to {folder.parent}: {error.strerror or error}. "
@@ -61,14 +81,14 @@ def _lock(folder: Path, model: Model) -> Iterator[None]:
         yield
 
 
-def _prepare(model: Model, folder: Path) -> None:
+def _prepare(folder: Path, make: Callable[[Path, Path], None]) -> None:
     work = folder.parent / f".{folder.name}.partial"
     shutil.rmtree(work, ignore_errors=True)
     built = work / "built"
     built.mkdir(parents=True)
     try:
-        _build(model, _supplied(model) or _fetch(model, work / "fetched"), built)
-        for path in built.iterdir():
+        make(work / "fetched", built)
+        for path in filter(Path.is_file, built.rglob("*")):
             with path.open("rb") as file:
                 os.fsync(file.fileno())
         built.rename(folder)
@@ -77,8 +97,8 @@ def _prepare(model: Model, folder: Path) -> None:
 
 
 def _supplied(model: Model) -> Path | None:
-    if not (root := os.environ.get("CONNECT_MODELS")):
-        return None
+    if model.folder or not (root := os.environ.get("CONNECT_MODELS")):
+        return model.folder
     by_full_name = Path(root).expanduser() / model.name
     source = by_full_name if by_full_name.is_dir() else Path(root).expanduser() / model.short_name
     if missing := [name for name in model.files if not (source / name).is_file()]:
@@ -90,25 +110,36 @@ def _supplied(model: Model) -> Path | None:
 
 
 def _fetch(model: Model, target: Path) -> Path:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download
-
     _say(f"Downloading the model {model.name} (first run only)")
     for name in model.files:
         try:
-            hf_hub_download(
-                model.name, name, revision=model.revision, local_dir=target, tqdm_class=_progress(model)
-            )
-        except Exception as error:  # The hub's client raises its own, its HTTP library's and the system's.
-            cause = str(error.__cause__ or error).strip().partition("\n")[0] or type(error).__name__
+            _get(model, target, name)
+        except SetupError as error:
             raise SetupError(
-                f"Could not download {name} of the model {model.name}: {cause}\n"
-                "Check the connection and run the command again. To go on offline, either copy "
+                f"{error}\nCheck the connection and run the command again. To go on offline, either copy "
                 f"{cache_dir() / 'models'} from a machine where Connect has run, or set CONNECT_MODELS to a "
                 f"folder with one sub-folder a model: here {model.short_name}/, holding "
                 f"{', '.join(model.files)} from {_address(model)}"
             ) from error
     return target
+
+
+def _get(model: Model, target: Path, name: str, *, optional: bool = False) -> Path | None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import HfHubHTTPError
+
+    try:
+        hf_hub_download(
+            model.name, name, revision=model.revision, local_dir=target, tqdm_class=_progress(model)
+        )
+    except Exception as error:  # The hub's client raises its own, its HTTP library's and the system's.
+        roots = (error, error.__cause__)  # The client wraps a mirror's 404, which lacks the hub's own code.
+        if optional and any(isinstance(e, HfHubHTTPError) and e.response.status_code == 404 for e in roots):
+            return None
+        cause = str(error.__cause__ or error).strip().partition("\n")[0] or type(error).__name__
+        raise SetupError(f"Could not download {name} of the model {model.name}: {cause}") from error
+    return target / name
 
 
 def _progress(model: Model) -> Any:
@@ -144,8 +175,8 @@ def _build(model: Model, source: Path, target: Path) -> None:
         graphs.build(source, target)
     except (SafetensorError, KeyError, ValueError) as error:
         raise SetupError(
-            f"The files in {source} are damaged, or are not the model {model.name}: {error}. "
-            f"The right ones are at {_address(model)}"
+            f"The files in {source} are damaged, or are not the model {model.name}: {error}."
+            + ("" if model.folder else f" The right ones are at {_address(model)}")
         ) from error
 
 

@@ -1,4 +1,4 @@
-"""The four local models. Each opens on first use, and any thread may call any of them."""
+"""The local models. Each opens on first use, and any thread may call any of them."""
 
 from __future__ import annotations
 
@@ -6,9 +6,13 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from django.conf import settings
+
+from connect_site.ai import named
 from connect_site.ai.downloads import PUBLISHED_GRAPH, Model, ready_folder
 from connect_site.ai.sessions import open_session
 from connect_site.errors import SetupError
@@ -23,6 +27,7 @@ ENTAILER = Model("cross-encoder/nli-deberta-v3-small", "fa2804872c3b4bd748f38c01
 JUDGE = Model("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")
 MAX_TOKENS = {EMBEDDER: 256, RERANKER: 512, ENTAILER: 512, JUDGE: 512}  # What each was trained on.
 
+# Stored with each vector. If EMBEDDER's weights change, so must this, and rows are then embedded again.
 EMBEDDING_MODEL: str = EMBEDDER.name
 DIMENSIONS = 384
 
@@ -32,6 +37,13 @@ MAX_CHARACTERS = 10_000  # Far more than any model reads, so a huge text is not 
 MOST_SIDE_BY_SIDE = 4
 STATE_SIZE = 768
 _YES, _NO, _UN = [4273, 2163], [150, 465], 73  # The judge's tokens, in both cases.
+_TRIALS = {  # A search model must find each answer. They share no word, so that meaning has to do it.
+    "Can I get my money back?": "Refunds are paid within 14 days.",
+    "When do you open?": "Business hours: 9 am until 5 pm.",
+    "How long will shipping take?": "Parcels arrive in about a week.",
+    "May my dog come too?": "Pets are welcome.",
+    "I forgot my password.": "Reset your login from the sign-in page.",
+}
 
 
 class Entailment(NamedTuple):
@@ -48,14 +60,18 @@ class Judgement(NamedTuple):
 
 
 def embed(texts: Sequence[str]) -> NDArray[float32]:
-    """One row of unit length for each text."""
-    import numpy as np
+    """One row of unit length for each text, by the built-in model, on which every threshold was fitted."""
+    return _pooled(_run(EMBEDDER, [_clean(text) for text in texts]))
 
-    vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
-    for row, tokens in enumerate(_run(EMBEDDER, [_clean(text) for text in texts])):
-        mean = tokens.mean(axis=0)
-        vectors[row] = mean / np.linalg.norm(mean)
-    return vectors
+
+def embed_for_search(texts: Sequence[str]) -> NDArray[float32]:
+    """The same by the search model. These vectors put rows in order, and nothing is judged by them."""
+    return _searcher(given).embed(texts) if (given := _given()) else embed(texts)
+
+
+def search_model() -> str:
+    """The name that is stored with the vectors of `embed_for_search`."""
+    return _files(given).name if (given := _given()) else EMBEDDING_MODEL
 
 
 def rerank(question: str, passages: Sequence[str]) -> list[float]:
@@ -83,7 +99,9 @@ def judge(prompts: Sequence[str]) -> list[Judgement]:
 
 
 def download() -> None:
-    """Fetch and build the models that are missing."""
+    """Fetch and build the models that are missing, and refuse an unsuitable search model."""
+    if given := _given():
+        _Searcher(given)
     for model in MAX_TOKENS:
         ready_folder(model)
 
@@ -92,6 +110,8 @@ def load() -> None:
     """Open every model now, so that processes forked later share one copy."""
     for model in MAX_TOKENS:
         _encoder(model)
+    if given := _given():
+        _searcher(given)
 
 
 @lru_cache(maxsize=1000)  # A redraft asks the same again.
@@ -105,6 +125,16 @@ def _judged(prompt: str) -> Judgement:
     return Judgement(float(np.log(yes)), float(np.log(answerable)), state)
 
 
+def _pooled(outputs: Sequence[NDArray[float32]]) -> NDArray[float32]:
+    import numpy as np
+
+    vectors = np.zeros((len(outputs), DIMENSIONS), np.float32)
+    for row, tokens in enumerate(outputs):
+        mean = tokens.mean(axis=0)
+        vectors[row] = mean / np.linalg.norm(mean)
+    return vectors
+
+
 def _clean(text: str) -> str:
     """The tokenizer refuses the lone surrogates that badly encoded mail leaves behind."""
     return text[:MAX_CHARACTERS].encode(errors="replace").decode()
@@ -115,20 +145,13 @@ def _run(model: Model, inputs: Sequence[str | tuple[str, str]]) -> list[NDArray[
 
 
 class _Encoder:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, tokenizer: Path, graph: Path, most_tokens: int) -> None:
         import tokenizers
 
         tokenizers.set_max_threads(1)  # A thread pool would not survive a fork.
-        folder = ready_folder(model)
-        try:
-            self.tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-            self.session = open_session(folder / "model.onnx")
-        except Exception as error:  # Neither library gives its errors a common base.
-            raise SetupError(
-                f"Cannot open the model {model.name}: {error}\n"
-                f"Delete {folder}, and Connect will fetch it again."
-            ) from error
-        self.truncation = tokenizers.Truncation(MAX_TOKENS[model])
+        self.tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer)).compile()
+        self.session = open_session(graph)
+        self.truncation = tokenizers.Truncation(most_tokens)
         self.inputs = [value.name for value in self.session.get_inputs()]
 
     def run(self, inputs: Sequence[str | tuple[str, str]]) -> list[NDArray[float32]]:
@@ -173,5 +196,59 @@ os.register_at_fork(after_in_child=_opening.clear)  # A lock held at the fork wo
 def _encoder(model: Model) -> _Encoder:
     with _opening.setdefault(model, threading.Lock()):
         if model not in _opened:
-            _opened[model] = _Encoder(model)
+            folder = ready_folder(model)
+            try:
+                _opened[model] = _Encoder(folder / "tokenizer.json", folder / "model.onnx", MAX_TOKENS[model])
+            except Exception as error:  # Neither library gives its errors a common base.
+                raise SetupError(
+                    f"Cannot open the model {model.name}: {error}\n"
+                    f"Delete {folder}, and Connect will fetch it again."
+                ) from error
         return _opened[model]
+
+
+class _Searcher:
+    """The operator's own search model, which has to pass a trial before any row is given to it."""
+
+    def __init__(self, given: str) -> None:
+        self.files = _files(given)
+        try:
+            self.encoder = _Encoder(self.files.tokenizer, self.files.graph, MAX_TOKENS[EMBEDDER])
+            self._try()
+        except Exception as error:
+            raise _unsuitable(given, error) from error
+
+    def embed(self, texts: Sequence[str]) -> NDArray[float32]:
+        outputs = self.encoder.run([_clean(text) for text in texts]) if texts else []
+        return _pooled([tokens[:1] for tokens in outputs] if self.files.by_first_token else outputs)
+
+    def _try(self) -> None:
+        (longest,) = self.encoder.run(["word " * MAX_TOKENS[EMBEDDER]])
+        if longest.shape[1:] != (DIMENSIONS,):
+            raise SetupError(f"It does not give {DIMENSIONS} dimensions for each token.")
+        likeness = self.embed(list(_TRIALS)) @ self.embed(list(_TRIALS.values())).T
+        if list(likeness.argmax(axis=1)) != list(range(len(_TRIALS))):
+            raise SetupError("It does not match plain English questions with their answers.")
+
+
+_searcher = cache(_Searcher)
+
+
+@cache
+def _files(given: str) -> named.Named:
+    try:
+        return named.find(given, DIMENSIONS)
+    except (SetupError, OSError, RuntimeError) as error:  # The last is for a ~name that is no user.
+        raise _unsuitable(given, error) from error
+
+
+def _given() -> str:
+    given = settings.CONNECT_SEARCH_MODEL.strip()
+    return "" if given in (EMBEDDER.name, f"{EMBEDDER.name}@{EMBEDDER.revision}") else given
+
+
+def _unsuitable(given: str, error: Exception) -> SetupError:
+    return SetupError(
+        f"CONNECT_SEARCH_MODEL names {given}, which cannot be used. {error}\n"
+        "Name another sentence-embedding model, or unset it to use the built-in one."
+    )

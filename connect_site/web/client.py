@@ -45,6 +45,7 @@ def fetch(
     content: bytes | None = None,
     largest: int = MEGABYTE,
     seconds: float = MOST_SECONDS,
+    with_body: bool = True,
     follow: Callable[[str], bool] = lambda url: True,
 ) -> Response:
     """Any status is an answer. `headers` may be secret, so they go to the first origin alone.
@@ -61,7 +62,8 @@ def fetch(
                 with client.stream(method, target, headers=headers, content=content) as answer:
                     location = str(answer.next_request.url) if answer.next_request else ""
                     if not (location and method == "GET" and follow(location)):
-                        body, charset = _body(answer, largest), answer.charset_encoding or ""
+                        body = _body(answer, largest) if with_body else b""
+                        charset = answer.charset_encoding or ""
                         return Response(
                             str(target), answer.status_code, answer.headers, body, charset, location
                         )

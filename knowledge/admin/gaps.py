@@ -22,6 +22,7 @@ from connect_site.workspaces.scoping import MemberRequest, members_only, owned_o
 from knowledge import gaps
 from knowledge.forms import GapForm
 from knowledge.models import Asking, Gap
+from knowledge.vectors import Embedding
 from mail.terms import State
 
 MOST_SHOWN = 20
@@ -88,11 +89,12 @@ class GapAdmin(OwnedAdmin):
         return "Your answer is now knowledge."
 
     def aside(self, request: MemberRequest, row: Gap) -> dict[str, Any]:
+        own = Embedding(row.embedding, row.embedding_model)
         askings = row.askings.exclude(message__thread=None).select_related("message__thread__contact")
         return {
             "askings": askings.order_by("-created_at")[:MOST_SHOWN],
             "several": row.askings.values("question").distinct().count() > 1,
-            "others": gaps.nearest(row.workspace, row.embedding).exclude(pk=row.pk)[:MOST_TO_MERGE],
+            "others": gaps.nearest(row.workspace, own).exclude(pk=row.pk)[:MOST_TO_MERGE],
         }
 
     def removal_warning(self, row: Gap) -> str:

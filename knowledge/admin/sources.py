@@ -15,7 +15,7 @@ from connect_site.errors import Refused
 from connect_site.workspaces.models import Role
 from connect_site.workspaces.owned_admin import OwnedAdmin, badge, link
 from connect_site.workspaces.scoping import MemberRequest
-from knowledge import imports, sources
+from knowledge import imports, reembedding, sources
 from knowledge.forms import SourceForm
 from knowledge.models import Source
 from knowledge.readers import LARGEST_FILE
@@ -39,6 +39,10 @@ class SourceAdmin(OwnedAdmin):
     list_filter = ["kind", "internal"]
     search_fields = ["title", "file_name", "text"]
     ordering = ("title",)
+
+    def changelist_view(self, request: MemberRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        changing = self.has_view_permission(request) and reembedding.progress(request.workspace)
+        return super().changelist_view(request, {"reembedding": changing, **(extra_context or {})})
 
     def get_queryset(self, request: MemberRequest) -> QuerySet[Source]:
         rows = super().get_queryset(request).select_related("workspace").defer("text")

@@ -64,6 +64,7 @@ class Fact(Owned):
             # Every lookup would read the whole list of pending entries, and an import makes thousands.
             GinIndex(fields=["wordings"], fastupdate=False, name="fact_wordings"),
             models.Index(fields=["source", "passage"]),
+            models.Index(fields=["embedding_model", "workspace"]),
             # Search counts Facts and compares sketches in this alone, without reading the table.
             models.Index(
                 fields=["workspace", "source"],

@@ -15,6 +15,9 @@ class Gap(Owned):
     embedding_model = models.CharField(max_length=200)
     answer = models.ForeignKey(Source, models.SET_NULL, null=True, blank=True, related_name="+")
 
+    class Meta:
+        indexes = [models.Index(fields=["embedding_model", "workspace"])]
+
     def __str__(self) -> str:
         return self.question
 

@@ -58,6 +58,7 @@ class Staged(models.Model):
     number = models.PositiveIntegerField()  # Of the first statement.
     statements = ArrayField(models.TextField())
     vectors = models.BinaryField(default=b"")  # Little-endian float32.
+    embedding_model = models.CharField(max_length=200, blank=True)  # It may change before the import ends.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["job", "number"], name="one_staged_a_number")]

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
-from connect_site.ai.encoders import embed
 from connect_site.errors import Refused
 from knowledge import sources
 from knowledge.derivation.statement import Statement
 from knowledge.models import Page, Site, Source
-from knowledge.storing import Vectors, to_embed
+from knowledge.storing import to_embed
+from knowledge.vectors import Vectors, embedded
 from knowledge.web import addresses, listing
 from knowledge.web.visits import Found, Visit
 
@@ -34,8 +34,7 @@ def prepare(page: Page, visit: Visit) -> tuple[Visit, Lesson]:
         statements = sources.statements_of(source, visit.title, visit.text)
     except Refused:
         return replace(visit, found=Found.EMPTY, note="The page states nothing."), Lesson([], {})
-    texts = to_embed(source, statements)
-    return visit, Lesson(statements, dict(zip(texts, embed(texts), strict=True)))
+    return visit, Lesson(statements, embedded(to_embed(source, statements)))
 
 
 def record(page: Page, visit: Visit, lesson: Lesson) -> None:

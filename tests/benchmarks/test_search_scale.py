@@ -14,8 +14,8 @@ import psutil
 import pytest
 from django.db import connection, connections
 
-from connect_site.ai.encoders import embed
 from knowledge.search import EACH_WAY, by_meaning, retrieve, search, searchable
+from knowledge.vectors import probes
 from tests.benchmarks import catalogue
 from tests.benchmarks.catalogue.stocking import Shop
 
@@ -76,7 +76,7 @@ def installations(django_db_setup, django_db_blocker):
 
 @pytest.fixture(scope="module")
 def vectors():
-    return dict(zip(QUESTIONS, embed(QUESTIONS), strict=True))
+    return dict(zip(QUESTIONS, probes(QUESTIONS), strict=True))
 
 
 @pytest.mark.parametrize("shop", ["large", "small"])
@@ -101,10 +101,10 @@ def test_search_finds_what_an_exact_scan_finds(installations, vectors, name):
         scope = searchable(shop.workspace, **options)
         allowed = set(scope.values_list("pk", flat=True))
         in_scope = np.array([pk in allowed for pk in shop.ids])
-        for question, vector in vectors.items():
-            likeness = np.where(in_scope, shop.vectors @ vector, -np.inf)
+        for question, probe in vectors.items():
+            likeness = np.where(in_scope, shop.vectors @ probe.vector, -np.inf)
             exact = [shop.ids[row] for row in np.argsort(-likeness, kind="stable")[:EACH_WAY]]
-            found = list(by_meaning(scope, vector).values_list("pk", flat=True)[:EACH_WAY])
+            found = list(by_meaning(scope, probe).values_list("pk", flat=True)[:EACH_WAY])
             nearest.append(share(found, exact))
             if found == exact:  # Nothing else in a search is approximate.
                 hits.append(1)

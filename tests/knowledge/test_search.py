@@ -3,12 +3,12 @@ import random
 
 import pytest
 
-from connect_site.ai.encoders import embed
 from knowledge import facts
 from knowledge.keywords import by_words
 from knowledge.models import Fact
 from knowledge.search import by_meaning, search, searchable
 from knowledge.sources import add_text
+from knowledge.vectors import probes
 
 PETS = "Dogs are welcome on board."
 
@@ -43,15 +43,15 @@ def test_facts_out_of_scope_take_no_place_on_the_shortlist(workspace, other_work
     add_text(workspace, "Help", PETS, internal=True)
     add_text(workspace, "Help", PETS).facts.update(embedding_model="another")
     facts.retire(add_text(workspace, "Help", PETS).facts.get(), by=staff)
-    assert [fact.text for fact in by_meaning(searchable(workspace), embed([PETS])[0])] == [allowed]
+    assert [fact.text for fact in by_meaning(searchable(workspace), *probes([PETS]))] == [allowed]
 
 
 def test_a_corrected_fact_is_shortlisted_by_its_new_meaning(workspace, monkeypatch):
     monkeypatch.setattr("knowledge.search.SHORTLIST", 1)
     source = add_text(workspace, "Help", "Paddles float.\nCats may come in a carrier.")
-    vector = embed([PETS])[0]
-    source.facts.filter(text="Paddles float.").update(text=PETS, embedding=vector)
-    assert by_meaning(searchable(workspace), vector).get().text == PETS
+    [probe] = probes([PETS])
+    source.facts.filter(text="Paddles float.").update(text=PETS, embedding=probe.vector)
+    assert by_meaning(searchable(workspace), probe).get().text == PETS
 
 
 def test_words_rank_as_if_every_fact_were_scored(workspace):

@@ -1,7 +1,7 @@
 import pytest
 
 from connect_site.errors import Refused
-from knowledge import facts, sources, storing
+from knowledge import facts, vectors
 from knowledge.models import FactVersion, Source
 from knowledge.sources import add_answer, add_file, add_text, revise
 
@@ -43,9 +43,8 @@ def test_a_question_without_an_answer_is_refused(workspace):
 
 
 def test_revising_embeds_only_what_is_new_and_retires_what_went(source, monkeypatch):
-    embedded, embed = [], storing.embed
-    for module in (sources, storing):
-        monkeypatch.setattr(module, "embed", lambda texts: embedded.extend(texts) or embed(texts))
+    embedded, embed = [], vectors.embed_for_search
+    monkeypatch.setattr(vectors, "embed_for_search", lambda texts: embedded.extend(texts) or embed(texts))
     kept = source.facts.get(text=LESSONS)
     revise(source, title="Visiting", text=f"{DOGS} {LESSONS}")
     kept.refresh_from_db()

@@ -15,6 +15,7 @@ from connect_site.ai.graphs.graph import Graph
 from connect_site.ai.sessions import pack
 
 ARCHITECTURES = {
+    "BertModel": bert.encoder,
     "BertForSequenceClassification": bert.classifier,
     "DebertaV2ForSequenceClassification": bert.deberta_classifier,
     "T5ForConditionalGeneration": t5.first_word,

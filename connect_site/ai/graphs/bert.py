@@ -10,22 +10,31 @@ from connect_site.ai.graphs.graph import Graph
 
 
 def classifier(g: Graph) -> str:
+    first = _encoded(g, "bert.", first_only=True)
+    return g.dense(g.op("Tanh", g.dense(first, "bert.pooler.dense")), "classifier")
+
+
+def encoder(g: Graph) -> str:
+    return _encoded(g, "", first_only=False)
+
+
+def _encoded(g: Graph, root: str, *, first_only: bool) -> str:
     hidden = g.op(
         "Sum",
-        g.op("Gather", g.weight("bert.embeddings.word_embeddings"), "input_ids"),
-        g.op("Gather", g.weight("bert.embeddings.token_type_embeddings"), "token_type_ids"),
-        g.cut(g.weight("bert.embeddings.position_embeddings"), g.ints(0), g.length, axis=0),
+        g.op("Gather", g.weight(f"{root}embeddings.word_embeddings"), "input_ids"),
+        g.op("Gather", g.weight(f"{root}embeddings.token_type_embeddings"), "token_type_ids"),
+        g.cut(g.weight(f"{root}embeddings.position_embeddings"), g.ints(0), g.length, axis=0),
     )
-    hidden = g.norm(hidden, "bert.embeddings.LayerNorm")
-    for left, layer in _layers(g, "bert"):
+    hidden = g.norm(hidden, f"{root}embeddings.LayerNorm")
+    for left, layer in _layers(g, root):
         # A classifier reads only the first token, so its last layer need not work out the others.
-        asking = hidden if left else g.first(hidden)
+        asking = g.first(hidden) if first_only and not left else hidden
         query = g.by_head(g.dense(asking, f"{layer}.attention.self.query"))
         key = g.by_head(g.dense(hidden, f"{layer}.attention.self.key"))
         value = g.by_head(g.dense(hidden, f"{layer}.attention.self.value"))
         scores = g.op("Div", g.op("MatMul", query, g.flip(key)), g.floats(math.sqrt(g.head_size)))
         hidden = _attend(g, layer, asking, scores, value)
-    return g.dense(g.op("Tanh", g.dense(hidden, "bert.pooler.dense")), "classifier")
+    return hidden
 
 
 def deberta_classifier(g: Graph) -> str:
@@ -37,7 +46,7 @@ def deberta_classifier(g: Graph) -> str:
     flat = g.op("Reshape", buckets, g.ints(-1))
     low, high = g.op("ReduceMin", flat), g.op("Add", g.op("ReduceMax", flat), g.ints(1))
     buckets = g.op("Unsqueeze", g.op("Sub", buckets, low), g.ints(0, 1))
-    for left, layer in _layers(g, "deberta"):
+    for left, layer in _layers(g, "deberta."):
         asking, rows = (hidden, buckets) if left else (g.first(hidden), g.first(buckets, axis=2))
         to_query, to_key = f"{layer}.attention.self.query_proj", f"{layer}.attention.self.key_proj"
         query, key = g.by_head(g.dense(asking, to_query)), g.by_head(g.dense(hidden, to_key))
@@ -70,7 +79,7 @@ def _buckets(config: dict[str, Any]) -> NDArray[np.int64]:
 def _layers(g: Graph, root: str) -> list[tuple[int, str]]:
     """Each layer's name, after the number of layers that follow it."""
     count = g.config["num_hidden_layers"]
-    return [(count - 1 - number, f"{root}.encoder.layer.{number}") for number in range(count)]
+    return [(count - 1 - number, f"{root}encoder.layer.{number}") for number in range(count)]
 
 
 def _attend(g: Graph, layer: str, asking: str, scores: str, value: str) -> str:
