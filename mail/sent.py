@@ -59,7 +59,7 @@ def _is_not_a_persons(mailbox: Mailbox, letter: Letter, rules: Rules) -> bool:
     ours = Message.within(mailbox.workspace).filter(ours=True)
     by_robot = letter.header("auto-submitted").lower().startswith("auto") or bool(letter.report)
     same = Q(identity=letter.header("x-connect-reply")) | Q(message_id=letter.message_id or None)
-    return by_robot or ours.filter(same).exists()
+    return by_robot or ours.filter(same).exists() or storing.was_our_reply(mailbox.workspace, letter)
 
 
 def _thread_for(message: Message, letter: Letter, rules: Rules) -> Thread | None:

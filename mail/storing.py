@@ -1,23 +1,49 @@
 """The rows of a mail that has been read, whether a customer or staff wrote it."""
 
+import hashlib
 from typing import Any
 
 from django.db import connection
+from django.db.models import QuerySet
 
 from connect_site.workspaces.models import Workspace
 from mail import threads
-from mail.models import Attachment, Contact, Message, RawMail, Thread
+from mail.models import Attachment, Contact, Fingerprint, Mailbox, Message, RawMail, Thread
 from mail.reading import Address, Letter
-from mail.terms import Channel
+from mail.terms import Channel, State
 
 LONGEST_ADDRESS = 254  # RFC 5321.
+DELETED = "deleted"  # The code of what `known` gives for a mail that was erased, or kept no longer.
 
 
 def known(workspace: Workspace, letter: Letter) -> Message | None:
-    """This very mail, if it has been stored. If not, nobody else can store it until the transaction ends."""
+    """This very mail, if it has been stored. If not, nobody else can store it until the transaction ends.
+
+    One that has since been deleted comes back as an empty, dropped message that has no row.
+    """
     with connection.cursor() as cursor:  # Two of our mailboxes may be fetching the same mail at once.
         cursor.execute("SELECT pg_advisory_xact_lock(%s)", [int(letter.identity[:15], 16)])
-    return Message.within(workspace).filter(identity=letter.identity).first()
+    if stored := Message.within(workspace).filter(identity=letter.identity).first():
+        return stored
+    # In this order, so that a deletion which commits in between is seen by one query or the other.
+    if Fingerprint.within(workspace).filter(digest=letter.identity).exists():
+        return Message(workspace=workspace, mailbox=Mailbox(), state=State.DROPPED, code=DELETED)
+    return None
+
+
+def was_our_reply(workspace: Workspace, letter: Letter) -> bool:
+    """Whether this is the Sent folder's copy of a reply that has been deleted here."""
+    digests = [letter.header("x-connect-reply"), _digest(letter.message_id)]
+    return Fingerprint.within(workspace).filter(digest__in=digests).exists()
+
+
+def keep_fingerprints(workspace: Workspace, messages: QuerySet[Message]) -> None:
+    """In the transaction that deletes them."""
+    digests = set()
+    for identity, ours, message_id in messages.values_list("identity", "ours", "message_id"):
+        digests |= {identity, _digest(message_id)} if ours and message_id else {identity}
+    rows = [Fingerprint(workspace=workspace, digest=digest) for digest in digests if digest]
+    Fingerprint.objects.bulk_create(rows, batch_size=1000, ignore_conflicts=True)
 
 
 def describe(message: Message, letter: Letter, sender: Address) -> None:
@@ -59,3 +85,7 @@ def save(message: Message, letter: Letter, raw: bytes) -> None:
             content=part.content,
             decoration=part.decoration,
         )
+
+
+def _digest(message_id: str) -> str:
+    return hashlib.sha256(f"message-id {message_id}".encode()).hexdigest()

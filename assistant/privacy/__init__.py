@@ -1,0 +1,1 @@
+"""Exporting and erasing one contact, and the retention period."""

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from assistant.privacy import views
+
+urlpatterns = [
+    path("<uuid:pk>/export/", views.export, name="contact-export"),
+    path("<uuid:pk>/erase/", views.erase, name="contact-erase"),
+]

@@ -45,6 +45,7 @@ class ContactAdmin(OwnedAdmin):
             "calls": row.calls.select_related("by").order_by("-created_at")[:MOST_SHOWN],
             "restrictions": Restriction.within(row.workspace).filter(address=row.address),
             "most_shown": MOST_SHOWN,
+            "is_manager": has_role(request, Role.MANAGER),
         }
 
 

@@ -137,6 +137,20 @@ class Message(Owned):
         return Marks(self.dmarc, spam=self.marked_spam).warning
 
 
+class Fingerprint(Owned):
+    """All that is left of a deleted mail. The mail server may still have it, and must not bring it back."""
+
+    digest = models.CharField(max_length=64)  # Its identity or, for one of ours, also its hashed Message-ID.
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["workspace", "digest"], name="one_fingerprint_a_digest")
+        ]
+
+    def __str__(self) -> str:
+        return self.digest
+
+
 class RawMail(Owned):
     message = models.OneToOneField(Message, models.CASCADE, related_name="raw")
     content = models.BinaryField()
