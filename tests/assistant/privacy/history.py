@@ -91,6 +91,7 @@ def _desk_work(desk, contact, manager):
     angry = desk.mail(f"{ANGRY} My numbat agrees.", subject="Numbat fury", sender=SENDER).thread
     other = desk.mail("Can my numbat ride in the front hatch?", subject="Numbat hatch", sender=SENDER).thread
     handling.merge(other, angry, by=manager)
+    desk.run()
     handling.add_note(angry, "She keeps a numbat.", by=manager)
     handling.set_tags(angry, ["numbat"], by=manager)
     handling.guide(fresh(angry), "Ask after the numbat.", by=manager, tier=Tier.CONTACT)

@@ -1,19 +1,22 @@
 import io
 import json
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 from email import message_from_bytes, policy
 
 import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
+from django.db import connection, connections, transaction
 from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils import timezone
 
 from assistant.chat.records import Asker
 from assistant.chat.tools.calls import Result
-from assistant.chat.tools.querying import DATA_QUERY
+from assistant.chat.tools.querying import Query, data_query
 from assistant.dashboard import tallies
 from assistant.models import PrivacyAction, Rehearsal
 from assistant.privacy.erasing import erase
@@ -28,7 +31,7 @@ from knowledge import alike, gaps, sources
 from knowledge.models import Gap
 from mail import history, leases
 from mail.contacting import restrict
-from mail.inbound import Arrival
+from mail.inbound import Arrival, receive
 from mail.models import Call, Contact, Cursor, Mailbox, Message, RawMail, Restriction, Thread
 from mail.sent import take_sent
 from mail.terms import State
@@ -49,6 +52,7 @@ from tests.support.mailroom import CUSTOMER, SUPPORT, eml
 from tests.support.posting import Poster
 from tests.support.rehearsing import mbox, staff_reply, upload
 from tests.support.rows import asked
+from tests.support.running import eventually
 from tests.support.visiting import admin_url, as_user, submit, words
 
 
@@ -142,8 +146,8 @@ def test_all_of_a_person_is_exported_and_then_erased_and_nothing_of_anybody_else
     ):
         assert client.get(page, follow=True).status_code == 200, page
     result = Result(Asker(workspace, manager, Role.MANAGER))
-    DATA_QUERY.run(result, DATA_QUERY.arguments.model_validate({"query": {"dataset": "decisions"}}))
-    assert result.data
+    data_query(result, Query(records="decisions", limit=20))
+    assert result.data["count"] >= 20
 
 
 def test_a_longer_address_and_the_unknown_sender_match_nobody_else(desk):
@@ -251,6 +255,27 @@ def test_it_waits_for_a_worker_a_send_and_a_rehearsal_but_not_for_a_dead_worker(
     rehearsal.delete()
     erase_at(desk.workspace)
     assert not Message.objects.exists()
+
+
+def test_a_mail_that_arrives_during_the_erasure_is_kept_whole(transactional_db, workspace):
+    def arrive():
+        with closing(connections["default"]):
+            return receive(mailbox, eml(UNKNOWN, In_Reply_To=first.message_id))
+
+    def blocked():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT count(*) FROM pg_locks WHERE NOT granted")
+            return cursor.fetchone()[0]
+
+    mailbox = Mailbox.objects.create(workspace=workspace, address=SUPPORT)
+    first = receive(mailbox, eml(QUESTION))
+    with ThreadPoolExecutor(1) as fetcher, transaction.atomic():
+        erase_at(workspace)
+        arriving = fetcher.submit(arrive)
+        eventually(blocked)
+    assert list(Message.objects.values_list("pk", "text", "state")) == [
+        (arriving.result().pk, UNKNOWN, "waiting")
+    ]
 
 
 def test_a_reply_in_their_outbox_never_leaves_and_anothers_leaves_as_it_was_written(desk, staff):
