@@ -108,7 +108,9 @@ def _desk_work(desk, contact, manager):
         **owned,
     )
     submit(as_user(manager), admin_url("mail_call_add"), contact=contact.pk, notes="She rang about a numbat.")
-    submit(as_user(manager), admin_url("mail_contact_change", contact), lead="qualified")
+    as_user(manager).post(
+        admin_url("mail_contact_change", contact), {"name": contact.name, "lead": "qualified"}
+    )
 
 
 def _mail_of_others(desk, answered, manager):

@@ -76,6 +76,9 @@ def test_all_of_a_person_is_exported_and_then_erased_and_nothing_of_anybody_else
     chat(workspace, manager, "What does Cleo want?", sources=[{"url": cleo.get_absolute_url()}])
     others = {one for one in everything() if one[0] != "assistant_staleday"}
     contact = write_history(desk, manager)
+    others &= (
+        everything()
+    )  # Less the two that writing it changed: the policy, and the manager's last sign-in.
     tables = {apps.get_model(label)._meta.db_table for label in HOLDS_CUSTOMERS.split()}
     assert {table for table, _ in marked(everything() - others)} == tables
 
