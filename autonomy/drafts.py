@@ -88,19 +88,21 @@ def detach(file: DraftFile) -> None:
 def release(draft: Draft, *, by: User, revision: Revision | None = None, read: bool = True) -> None:
     """Sends a held draft. `revision` is the text that the person saw, and by default the latest.
 
-    Only a draft that they have `read` says anything about its writer.
+    Only a draft that they have `read` says anything about its writer, and an API key reads nothing.
     """
     thread = _lock_held(draft)
     revision = revision or draft.latest()
     if not revision.text:
         raise Refused("The reply is empty.")
+    if by.is_key and {hold["code"] for hold in draft.holds} == {Code.SPOT_CHECK}:
+        raise Refused("A spot check must be read by a person before it is sent.")
     if why := why_not_send(draft, automatic=False):
         raise Refused(f"{why}, so nothing was sent.")
     if leases.unworked().filter(thread=thread).exists():
         raise Refused("Connect is working on a newer message in this thread. Read that before you reply.")
     Thread.objects.filter(pk=thread.pk).update(snoozed_until=None)
     outbox.put(draft, revision, by=by)
-    if read:
+    if read and not by.is_key:
         trials.note(draft, sent=revision)
 
 
@@ -159,7 +161,7 @@ def discard(draft: Draft, *, by: User, read: bool = True) -> None:
     Decision.log(draft, Decision.Outcome.DISCARDED, code=draft.code, by=by)
     Thread.objects.filter(pk=thread.pk).update(guidance="")
     follow_ups.resolve_if_finished(thread)
-    if read:
+    if read and not by.is_key:
         trials.note(draft, sent=None)
 
 
@@ -181,7 +183,8 @@ def undo(draft: Draft, *, by: User) -> None:
         )
         Thread.objects.filter(pk=thread.pk).update(stage=Stage.OPEN)
     Decision.log(draft, Decision.Outcome.UNDONE, by=by)
-    trials.forget(draft)
+    if not by.is_key:  # A program cannot take back what a person made of the draft.
+        trials.forget(draft)
 
 
 @transaction.atomic
@@ -211,7 +214,7 @@ def redraft(thread: Thread, *, by: User | None) -> None:
 def turn_down(thread: Thread, *, by: User) -> None:
     """Redrafts for somebody who has read the held draft and wants another, which counts as discarding it."""
     redraft(thread, by=by)
-    if held := thread.drafts.filter(status=Draft.Status.HELD).first():
+    if not by.is_key and (held := thread.drafts.filter(status=Draft.Status.HELD).first()):
         trials.note(held, sent=None)
 
 

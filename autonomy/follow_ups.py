@@ -10,7 +10,7 @@ from autonomy.gates import Case, Code, evidence
 from autonomy.models import Decision, Draft, FollowUp, Outgoing, Revision
 from autonomy.terms import Verdict
 from connect_site.errors import Refused
-from connect_site.workspaces.models import User
+from connect_site.workspaces.models import Membership, Role, User
 from mail import threads
 from mail.models import Thread
 from mail.terms import NEED_A_PERSON, Stage, State
@@ -46,9 +46,10 @@ def finish(follow_up: FollowUp, *, by: User) -> None:
 def settle_promises(outgoing: Outgoing) -> None:
     """A reply that has left closes the follow-up it was written for. Its sender owns what it promises."""
     FollowUp.objects.filter(drafts=outgoing.draft, done_at=None).update(done_at=timezone.now())
-    if outgoing.by:
+    thread = outgoing.draft.thread
+    if owner := _person_for(thread) if outgoing.by and outgoing.by.is_key else outgoing.by:
         for promise in unowned_promises(outgoing.revision):
-            add(outgoing.draft.thread, promise, owner=outgoing.by)
+            add(thread, promise, owner=owner)
 
 
 def unowned_promises(revision: Revision) -> list[str]:
@@ -81,6 +82,12 @@ def resolve_if_finished(thread: Thread) -> None:
         return
     stage = Stage.WAITING if thread.follow_ups.filter(done_at=None).exists() else Stage.RESOLVED
     Thread.objects.filter(pk=thread.pk).exclude(stage=Stage.SPAM).update(stage=stage)
+
+
+def _person_for(thread: Thread) -> User | None:
+    """Who keeps an API key's promises: the thread's owner, or else the manager of longest standing."""
+    managers = Membership.within(thread.workspace).filter(role=Role.MANAGER).order_by("created_at")
+    return thread.owner or next((one.user for one in managers[:1]), None)
 
 
 def _lift_promise_hold(draft: Draft) -> None:

@@ -76,8 +76,8 @@ def set_tags(thread: Thread, tags: Iterable[str], *, by: User) -> None:
     _change(thread, "tagged", by, tags=tidy)
 
 
-def add_note(thread: Thread, text: str, *, by: User) -> None:
-    Note.objects.create(workspace=thread.workspace, thread=thread, text=text, by=by)
+def add_note(thread: Thread, text: str, *, by: User) -> Note:
+    return Note.objects.create(workspace=thread.workspace, thread=thread, text=text, by=by)
 
 
 @transaction.atomic

@@ -1,16 +1,42 @@
-"""The API's root, and its one shape of error."""
+"""The API's root, which only names the routers."""
 
-from typing import Any
+from ninja import Swagger
 
-from django.core.exceptions import PermissionDenied, RequestDataTooBig
-from django.http import Http404, HttpRequest, HttpResponse
-from ninja import NinjaAPI
-from ninja.errors import AuthenticationError, HttpError, ValidationError
-
-from connect_site.errors import Refused, TooMany
+from connect_site.rest.root import Root
 from connect_site.workspaces.callers import member, operator
 
-api = NinjaAPI(title="Connect", version="1", urls_namespace="api", docs_url=None, openapi_url=None)
+RESOURCES = (
+    "connect_site.rest.workspace",
+    "mail.api.mailboxes",
+    "mail.api.messages",
+    "autonomy.api.threads",
+    "autonomy.api.notes",
+    "autonomy.api.drafts",
+    "autonomy.api.follow_ups",
+    "mail.api.contacts",
+    "mail.api.calls",
+    "knowledge.api.sources",
+    "assistant.learning.api",
+    "knowledge.api.facts",
+    "knowledge.api.gaps",
+    "memory.api",
+    "autonomy.api.policy",
+    "autonomy.api.decisions",
+    "connect_site.ai.api",
+)
+
+api = Root(
+    title="Connect",
+    version="1",
+    description="A manager makes a key under **API keys**. Send it as `Authorization: Bearer KEY`, or press "
+    "Authorize to try the routes here. They act on real mail. Lists are newest first: pass a page's "
+    "`next_cursor` as `cursor` until it is null.",
+    urls_namespace="api",
+    docs=Swagger({"validatorUrl": None, "defaultModelsExpandDepth": 0}),  # The validator is on the internet.
+)
+for _module in RESOURCES:
+    api.add_router("", f"{_module}.router")
+api.add_router("forms", "mail.webforms.api.router")
 api.add_router("assistant", "assistant.chat.api.router", auth=member, url_name_prefix="member")
 api.add_router(
     "operator/{slug:workspace}/assistant",
@@ -18,44 +44,3 @@ api.add_router(
     auth=operator,
     url_name_prefix="operator",
 )
-api.add_router("forms", "mail.webforms.api.router")
-
-
-def _error(request: HttpRequest, error: Any) -> HttpResponse:
-    match error:
-        case AuthenticationError():
-            status, code, message = 401, "signed_out", "Sign in first."
-        case PermissionDenied():
-            status, code, message = 403, "forbidden", str(error)
-        case Http404():
-            status, code, message = 404, "not_found", "There is no such record."
-        case ValidationError():
-            faults = (f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors[:5])
-            status, code, message = 422, "invalid", " ".join(faults)
-        case RequestDataTooBig():
-            status, code, message = 413, "too_large", "The request is too large."
-        case HttpError() if isinstance(error.__cause__, RequestDataTooBig):
-            return _error(request, error.__cause__)
-        case HttpError():
-            status, message = error.status_code, error.message
-            code = {401: "wrong_key", 403: "forbidden", 409: "conflict"}.get(status, "invalid")
-        case TooMany():
-            status, code, message = 429, "too_many", str(error)
-        case _:
-            status, code, message = 400, "refused", str(error)
-    response = api.create_response(request, {"error": {"code": code, "message": message}}, status=status)
-    if isinstance(error, TooMany):
-        response["Retry-After"] = error.seconds
-    return response
-
-
-for _kind in (
-    AuthenticationError,
-    PermissionDenied,
-    Http404,
-    ValidationError,
-    RequestDataTooBig,
-    HttpError,
-    Refused,
-):
-    api.add_exception_handler(_kind, _error)

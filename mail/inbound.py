@@ -16,7 +16,7 @@ from mail.filters import Drop, Origin, dmarc_is_customers, is_unsubscribe, mask_
 from mail.models import Mailbox, Message, RawMail, Restriction, Thread
 from mail.reading import Address, Letter, read_letter
 from mail.rules import rules_for
-from mail.terms import Priority, Stage, State
+from mail.terms import Dmarc, Priority, Stage, State
 
 logger = logging.getLogger(__name__)
 
@@ -73,7 +73,7 @@ def take_in(mailbox: Mailbox, raw: bytes, arrival: Arrival) -> Message:
 
 
 def take_post(message: Message, letter: Letter, raw: bytes, *, caught: Drop | None) -> Message:
-    """Takes in what a form posted. `caught` drops it even if the filters pass it."""
+    """Takes in what a form or an API key posted. `caught` drops it even if the filters pass it."""
     return _take(message, letter, raw, caught)
 
 
@@ -112,7 +112,7 @@ def _take(message: Message, letter: Letter, raw: bytes, caught: Drop | None = No
         _drop(message, letter, source, drop, raw)
     else:
         admit(message, letter, raw, source)
-    if letter.report:
+    if letter.report and not message.posted:  # Or a poster could have any address suppressed.
         bounces.apply(message.workspace, letter.report)
     return message
 
@@ -138,6 +138,8 @@ def _describe(message: Message, letter: Letter, source: Origin) -> None:
     message.forwarded_by = letter.sender.address if source.forwarded else ""
     message.dmarc, message.marked_spam = letter.marks.dmarc, letter.marks.spam
     message.dmarc_is_customers = dmarc_is_customers(letter, source)
+    if message.posted and message.dmarc == Dmarc.PASS:  # No server of ours wrote that header.
+        message.dmarc, message.dmarc_is_customers = Dmarc.UNKNOWN, False
 
 
 def _give_turn(message: Message, letter: Letter, thread: Thread) -> None:

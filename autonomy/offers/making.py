@@ -40,6 +40,8 @@ def offer_from_reply(reply_id: UUID) -> None:
     thread, outgoing = reply.thread, Outgoing.objects.filter(mail=reply).first()
     if outgoing and any(hold["code"] == Code.CORRECTION for hold in outgoing.draft.holds):
         return  # It quotes what was wrong.
+    if outgoing and any(one and one.is_key for one in (outgoing.by, outgoing.revision.by)):
+        return  # Only what a person wrote and sent is worth learning.
     text = outgoing.revision.text if outgoing else reply.text.partition(reply.mailbox.signature or "\0")[0]
     theirs = list(thread.messages.filter(ours=False).order_by("-received_at")[:MOST_MAILS])
     answered = list(outgoing.draft.messages.all() if outgoing else reply.answers.all())

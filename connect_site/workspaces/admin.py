@@ -7,14 +7,15 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django_q import models as queue_models
 from unfold.widgets import UnfoldAdminSelectWidget
 
-from connect_site.workspaces import invitations, members
+from connect_site.workspaces import invitations, keys, members
 from connect_site.workspaces.forms import RemovalForm, time_zones
-from connect_site.workspaces.models import Change, Invitation, Membership, OperatorVisit, Workspace
+from connect_site.workspaces.models import ApiKey, Change, Invitation, Membership, OperatorVisit, Workspace
 from connect_site.workspaces.owned_admin import LogAdmin, OwnedAdmin, SettingsAdmin, badge, members_of
-from connect_site.workspaces.pages import Form
+from connect_site.workspaces.pages import Form, page, public_url
 from connect_site.workspaces.scoping import MemberRequest
 
 # A schedule runs any function that it is given, and none of these know about workspaces.
@@ -86,7 +87,10 @@ class MembershipAdmin(OwnedAdmin):
         return RemovalForm(data, others=others, initial={"heir": request.user.pk})
 
     def removal_warning(self, row: Membership) -> str:
-        return f"{row} ({row.user.email}) will lose access at once. What they wrote and decided stays."
+        warning = f"{row} ({row.user.email}) will lose access at once. What they wrote and decided stays."
+        if theirs := ", ".join(map(str, keys.live(row.workspace).filter(by=row.user))):
+            warning += f" They have seen these API keys, which work until you revoke them: {theirs}."
+        return warning
 
     def remove(self, request: MemberRequest, row: Membership, form: Form) -> str:
         heir = form.cleaned_data["heir"]
@@ -153,9 +157,55 @@ class InvitationAdmin(OwnedAdmin):
         return f"Revoked the invitation for {row}."
 
 
+@admin.register(ApiKey)
+class ApiKeyAdmin(OwnedAdmin):
+    about = "A key lets another program read and answer this workspace's mail, as a member of its role could."
+    empty = "Make a key for each program, so that the logs tell them apart and you can revoke one alone."
+    add_label = "Make a key"
+    save_label = "Make the key"
+    delete_label = "Revoke"
+    can_change = False
+    list_display = ["name", "role", "state", "ending", "last_used_at", "maker"]
+    list_select_related = ["by"]
+
+    def get_fields(self, request: MemberRequest, obj: Any = None) -> list[str]:
+        return ["role", "state", "ending", "last_used_at", "maker", "created_at"] if obj else ["name", "role"]
+
+    def get_readonly_fields(self, request: MemberRequest, obj: Any = None) -> list[str]:
+        return self.get_fields(request, obj) if obj else []
+
+    @admin.display(description="Status")
+    def state(self, key: ApiKey) -> str:
+        return badge("Revoked") if key.revoked_at else badge("Active", "good")
+
+    @admin.display(description="Made by")
+    def maker(self, key: ApiKey) -> str:
+        return str(key.by)
+
+    def perform(self, request: Any, form: forms.ModelForm) -> ApiKey:
+        key, request.new_secret = keys.make(request.workspace, **form.cleaned_data, by=request.user)
+        return key
+
+    def response_add(self, request: Any, obj: Any, *args: Any) -> HttpResponse:
+        """No redirect, which would have to keep the secret somewhere meanwhile."""
+        secret, url = request.new_secret, public_url(reverse("api:read_key"))
+        context = {"secret": secret, "call": f'curl {url} -H "Authorization: Bearer {secret}"'}
+        return page(request, "workspaces/key.html", {"title": f"The key for {obj}", **context})
+
+    def has_delete_permission(self, request: MemberRequest, obj: Any = None) -> bool:
+        return super().has_delete_permission(request) and not (obj and obj.revoked_at)
+
+    def removal_warning(self, row: ApiKey) -> str:
+        return f"The key “{row}” will stop working at once, for good. What it did stays in the logs."
+
+    def remove(self, request: MemberRequest, row: ApiKey, form: Form) -> str:
+        keys.revoke(row, by=request.user)
+        return f"Revoked the key “{row}”."
+
+
 @admin.register(Change)
 class ChangeAdmin(LogAdmin):
-    about = "Who invited or removed a member, changed a role, or cleared a do-not-contact entry."
+    about = "Who changed the members, their roles or the API keys, or cleared a do-not-contact entry."
     empty = "Such changes appear here as they are made."
     list_display = ["created_at", "kind", "address", "detail", "by"]
     list_display_links = None

@@ -29,9 +29,18 @@ class User(AbstractBaseUser):
     name = models.CharField(max_length=200, blank=True)
     is_active = models.BooleanField(default=True)
     is_operator = models.BooleanField(default=False, help_text="May create workspaces and enter any of them.")
+    is_key = models.BooleanField(default=False, editable=False)  # No person: it names an API key in the logs.
 
     objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = EMAIL_FIELD = "email"
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(is_key=False) | models.Q(is_active=False, is_operator=False),
+                name="a_key_cannot_sign_in",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name or self.email
@@ -156,6 +165,46 @@ class Invitation(Owned):
         return self.status == "Open"
 
 
+class ApiKey(Owned):
+    """Lets a program call the API in one workspace, with one role."""
+
+    name = models.CharField(max_length=100, help_text="The program that will use it. Logs show this name.")
+    role = models.CharField(max_length=16, choices=Role, default=Role.STAFF)
+    secret_hash = models.CharField(max_length=64, unique=True, editable=False)
+    ending = models.CharField("ends in", max_length=4, editable=False)
+    actor = models.OneToOneField(User, models.PROTECT, editable=False, related_name="+")
+    by = models.ForeignKey(User, models.PROTECT, editable=False, related_name="+", verbose_name="made by")
+    last_used_at = models.DateTimeField("last used", null=True, editable=False)
+    revoked_at = models.DateTimeField("revoked", null=True, editable=False)
+
+    class Meta:
+        verbose_name = "API key"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["workspace", "name"], condition=models.Q(revoked_at=None), name="one_live_key_a_name"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Receipt(Owned):
+    """A POST that was made with an Idempotency-Key. It holds hashes and an id, so nobody's words."""
+
+    key = models.ForeignKey(ApiKey, models.CASCADE, related_name="+")
+    name_hash = models.CharField(max_length=64)
+    request_hash = models.CharField(max_length=64)
+    result = models.UUIDField(null=True)  # The record that was answered with. Set before it commits.
+
+    class Meta:
+        indexes = [models.Index(fields=["created_at"])]
+        constraints = [models.UniqueConstraint(fields=["key", "name_hash"], name="one_receipt_a_name")]
+
+    def __str__(self) -> str:
+        return f"Receipt for {self.result}"
+
+
 class Change(Owned):
     """Who changed who may come in or be written to, and who confirmed what the Assistant proposed."""
 
@@ -167,6 +216,8 @@ class Change(Owned):
         REMOVED = "removed", "Removed a member"
         CLEARED = "cleared", "Cleared a do-not-contact entry"
         CONFIRMED = "confirmed", "Confirmed the Assistant's proposal"
+        KEY_MADE = "key_made", "Made an API key"
+        KEY_REVOKED = "key_revoked", "Revoked an API key"
 
     kind = models.CharField("change", max_length=16, choices=Kind)
     address = models.EmailField()
@@ -177,7 +228,7 @@ class Change(Owned):
         verbose_name_plural = "change log"
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()}: {self.address}"
+        return f"{self.get_kind_display()}: {self.address or self.detail}"
 
     @classmethod
     def log(cls, workspace: Workspace, kind: str, address: str, detail: str = "", *, by: User) -> None:
