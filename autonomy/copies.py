@@ -10,7 +10,7 @@ from django.db.models.functions import Now
 
 from autonomy.models import Copy
 from connect_site.runtime.pause import is_paused
-from connect_site.runtime.tasks import queue
+from connect_site.runtime.tasks import wake
 from mail import smtp, threads
 from mail.contacting import why_not_contact
 from mail.models import Message, Thread
@@ -48,7 +48,7 @@ def sweep() -> None:
     for copy in _due(Copy.Status.SENDING):
         _settle(copy, smtp.Uncertain("Connect stopped while sending it"))
     if _due(Copy.Status.QUEUED).exists() and not is_paused():
-        queue(SEND)
+        wake(SEND)
 
 
 def rewind() -> None:

@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable, Mapping
 from datetime import timedelta
 from functools import partial
+from itertools import product
 from uuid import UUID
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Min, QuerySet
 from django.db.models.functions import Now
 
 from autonomy import copies
@@ -19,8 +20,9 @@ from autonomy.models import Decision, Draft, Outgoing, Revision
 from autonomy.our_mail import our_message
 from autonomy.recheck import recheck
 from connect_site.errors import Refused
+from connect_site.runtime.advisory import locked_if_free
 from connect_site.runtime.pause import is_paused
-from connect_site.runtime.tasks import queue
+from connect_site.runtime.tasks import queue, wake
 from connect_site.workspaces.models import User
 from mail import leases, smtp, threads
 from mail.models import Contact, Message, Thread
@@ -31,6 +33,7 @@ logger = logging.getLogger(__name__)
 SEND = "autonomy.outbox.send_due"
 OFFER = "autonomy.offers.making.offer_from_reply"
 UNDO_SECONDS = 10
+LINES = 2  # Replies of one mailbox in transit at once, so that a silent server ties up no more workers.
 PATIENCE_SECONDS = 60  # For the database to come back, when we know what became of a reply.
 ASIDES: dict[str, str] = {
     Draft.Purpose.FORWARD: Decision.Outcome.FORWARDED,
@@ -71,26 +74,24 @@ def take_back(draft: Draft, *, by: User) -> None:
 
 
 def send_due() -> None:
-    """Sends the longest-waiting reply that no other worker has taken."""
-    for pk in _next_up().values_list("pk", flat=True)[:20]:
-        try:
-            outgoing = _commit_to_sending(pk)
-        except (OperationalError, InterfaceError):
-            raise  # The database is away, and the sweep will bring us back.
-        except Exception:
-            logger.exception("Preparing reply %s raised", pk)
-            _give_up(pk)  # Or it would stay at the head of the outbox, in front of everybody's mail.
-            continue
-        if outgoing:
+    """Sends the longest-waiting reply of a mailbox that has a line free."""
+    mailboxes = _next_up().values_list("draft__thread__mailbox").annotate(first=Min("not_before"))
+    for (mailbox_id, _), line in product(mailboxes.order_by("first"), range(LINES)):
+        with locked_if_free(f"sending {mailbox_id} {line}") as ours:
+            outgoing = _take_next(mailbox_id) if ours else None
+            if not outgoing:
+                continue
+            _wake_if_due()  # For the next free worker.
             _transmit(outgoing)
-            return
+        _wake_if_due()  # For the line that this leaves.
+        return
 
 
 def hurry(mailbox_id: UUID) -> None:
     """Replies that the mailbox's server has put off are due at once."""
     put_off = Outgoing.objects.filter(status=Outgoing.Status.QUEUED, attempts__gt=0)
-    for _ in range(put_off.filter(draft__thread__mailbox=mailbox_id).update(not_before=Now())):
-        queue(SEND)
+    if put_off.filter(draft__thread__mailbox=mailbox_id).update(not_before=Now()):
+        wake(SEND)
 
 
 def sweep() -> None:
@@ -100,8 +101,7 @@ def sweep() -> None:
             Outgoing.Status.UNCERTAIN,
             f"Connect stopped while sending the reply. {UNCERTAIN_ADVICE}",
         )
-    if _next_up().exists():
-        queue(SEND)
+    _wake_if_due()
 
 
 def rewind() -> None:
@@ -114,6 +114,24 @@ def rewind() -> None:
             _finish(outgoing, Outgoing.Status.UNCERTAIN, rules.BEFORE_RESTORE.reason)
         else:
             _stop(outgoing, rules.BEFORE_RESTORE)
+
+
+def _wake_if_due() -> None:
+    if _next_up().exists():
+        wake(SEND)
+
+
+def _take_next(mailbox_id: UUID) -> Outgoing | None:
+    for pk in _next_up().filter(draft__thread__mailbox=mailbox_id).values_list("pk", flat=True)[:20]:
+        try:
+            if outgoing := _commit_to_sending(pk):
+                return outgoing
+        except (OperationalError, InterfaceError):
+            raise  # The database is away, and the sweep will bring us back.
+        except Exception:
+            logger.exception("Preparing reply %s raised", pk)
+            _give_up(pk)  # Or it would stay at the head of the outbox, in front of the mailbox's other mail.
+    return None
 
 
 def _next_up() -> QuerySet[Outgoing]:
@@ -197,10 +215,9 @@ def _hand_over(outgoing: Outgoing) -> Callable[[], None]:
 
 def withdraw(outgoing: Outgoing, *, code: str) -> None:
     """Takes a queued reply out, and leaves what it would have answered to be drafted for again."""
-    _cancel(outgoing, status=Draft.Status.WITHDRAWN)
     outgoing.draft.messages.filter(step=Step.SEND).update(step="", reason="", attempts=0)
+    _cancel(outgoing, status=Draft.Status.WITHDRAWN)
     Decision.log(outgoing.draft, Decision.Outcome.WITHDRAWN, code=code)
-    leases.wake_for(outgoing.draft.thread)
 
 
 def _stop(outgoing: Outgoing, hold: Hold) -> None:

@@ -11,7 +11,7 @@ from autonomy.gates import Case, Code, Hold, Result, rules
 from autonomy.models import Decision, Draft, FollowUp
 from autonomy.revisions import add_revision
 from autonomy.terms import Verdict
-from connect_site.runtime.tasks import queue, queue_is_empty
+from connect_site.runtime.tasks import wake
 from mail import threads
 from mail.models import Thread
 from mail.terms import NEED_A_PERSON, Stage, State
@@ -20,8 +20,8 @@ DUE = Hold(Code.FOLLOW_UP, "A follow-up is due - say how it stands, and send")
 
 
 def sweep() -> None:
-    if queue_is_empty() and _due().exists():
-        queue("autonomy.reminders.offer_due")
+    if _due().exists():
+        wake("autonomy.reminders.offer_due")
 
 
 def offer_due() -> None:

@@ -53,14 +53,22 @@ GROUPS: tuple[tuple[str, Role, tuple[tuple[str, str, str | dict[str, str]], ...]
             "Presets and allowance": _list("mail_intake"),
         }),
         ("Chat model", "smart_toy", {"Model and budget": _list("ai_chatmodel"), "Usage": _list("ai_usage")}),
+        ("API", "api", {
+            "API keys": _list("workspaces_apikey"),
+            "Webhooks": _list("autonomy_webhook"),
+        }),
         ("Members", "group", {
             "Members": _list("workspaces_membership"),
             "Invitations": _list("workspaces_invitation"),
         }),
-        ("Workspace", "business", _list("workspaces_workspace")),
+        ("Workspace", "business", {
+            "Workspace": _list("workspaces_workspace"),
+            "Retention period": _list("assistant_retention"),
+        }),
         ("Logs", "history", {
             "Decision log": _list("autonomy_decision"),
             "Change log": _list("workspaces_change"),
+            "Privacy log": _list("assistant_privacyaction"),
             "Operator visits": _list("workspaces_operatorvisit"),
         }),
     )),

@@ -55,9 +55,15 @@ def _database() -> dict[str, Any]:
     if not os.environ["DATABASE_URL"].startswith(("postgres://", "postgresql://")):
         raise SetupError("DATABASE_URL must look like postgres://user:password@host:5432/name.")
     try:
-        return dict(dj_database_url.parse(os.environ["DATABASE_URL"]))
+        database = dj_database_url.parse(os.environ["DATABASE_URL"])
     except ValueError as error:
         raise SetupError(f"DATABASE_URL cannot be read. {error}") from None
+    # Each end gives up on a silent other in a minute. Or a machine that vanishes keeps its locks for hours.
+    keepalives = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+    given = database.get("OPTIONS", {})
+    at_the_server = [f"-c tcp_{name}={value}" for name, value in keepalives.items()]
+    options = " ".join([*at_the_server, given.get("options", "")]).strip()
+    return {**database, "OPTIONS": {**keepalives, **given, "options": options}}
 
 
 CONNECT_HOST = os.environ.get("CONNECT_HOST") or "127.0.0.1"

@@ -1,4 +1,4 @@
-"""Long jobs, worked in short steps that always let waiting mail go first."""
+"""Long jobs, worked in short steps between which waiting mail goes first."""
 
 import random
 import time
@@ -7,8 +7,8 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from connect_site.runtime.tasks import queue, queue_is_empty
-from connect_site.runtime.turns import turn
+from connect_site.runtime.advisory import locked_if_free
+from connect_site.runtime.tasks import wake
 from knowledge import imports, reembedding
 from knowledge.web import rounds
 from mail.leases import mail_is_waiting
@@ -40,14 +40,19 @@ def work_a_slice(lane: Lane = KNOWLEDGE) -> None:
     workspaces = list(_with_work(lane))
     random.shuffle(workspaces)
     if any(work_for(workspace, lane) for workspace in workspaces):
-        queue(lane.task)
+        wake(lane.task)
 
 
 def work_for(workspace_id: UUID, lane: Lane = KNOWLEDGE, *, behind_mail: bool = True) -> bool:
-    """Whether it did anything. One worker at a time serves a workspace, which leaves the rest for mail."""
+    """Whether it did anything. One worker at a time serves a workspace, which leaves the rest for mail.
+
+    The workspace's own mail stops it. Another's only cuts its slice to one step, or a flood would starve it.
+    """
     until, worked = time.monotonic() + SLICE_SECONDS, False
-    with turn(f"{lane.task} {workspace_id}") as ours:
-        while ours and time.monotonic() < until and not (behind_mail and mail_is_waiting()):
+    with locked_if_free(f"{lane.task} {workspace_id}") as ours:
+        while ours and time.monotonic() < until:
+            if behind_mail and (mail_is_waiting() if worked else mail_is_waiting(workspace=workspace_id)):
+                break
             due = ((jobs, jobs.due().filter(workspace=workspace_id).first()) for jobs in lane.jobs)
             jobs, row = next((pair for pair in due if pair[1]), (None, None))
             if not jobs:
@@ -61,8 +66,8 @@ def sweep(lane: Lane = KNOWLEDGE) -> None:
     """Takes up again what gave way to mail, fell due, or lost its worker."""
     if lane is KNOWLEDGE:
         reembedding.announce()
-    if queue_is_empty() and _with_work(lane):
-        queue(lane.task)
+    if _with_work(lane):
+        wake(lane.task)
 
 
 def _with_work(lane: Lane) -> set[UUID]:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from django.db import connection
 from django.db.models import Q
 
+from connect_site.runtime.advisory import lock_until_commit
 from connect_site.workspaces.models import User
 from knowledge.derivation.statement import Statement
 from knowledge.disagreement import fingerprints
@@ -58,8 +58,7 @@ def to_embed(source: Source, statements: Sequence[Statement]) -> list[str]:
 
 def lock_knowledge(workspace_id: UUID) -> None:
     """One change at a time in a workspace, or two imports could each miss their conflict with the other."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [f"knowledge {workspace_id}"])
+    lock_until_commit(f"knowledge {workspace_id}")
 
 
 def store(source: Source, statements: Sequence[Statement], vectors: Vectors) -> Changes:

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -17,11 +16,9 @@ from mail.models import Mailbox, Message, RawMail, Restriction, Thread
 from mail.reading import Address, Letter, read_letter
 from mail.rules import rules_for
 from mail.terms import Dmarc, Priority, Stage, State
+from mail.urgency import sounds_urgent
 
 logger = logging.getLogger(__name__)
-
-# A first guess, so that urgent mail does not wait its turn for triage.
-_URGENT = re.compile(r"\b(urgent|emergency|asap|immediately|injur|fraud|chargeback|solicitor|lawyer)", re.I)
 
 
 @dataclass(frozen=True)
@@ -150,8 +147,7 @@ def _give_turn(message: Message, letter: Letter, thread: Thread) -> None:
     message.state = State.WAITING
     if letter.fault:
         message.state, message.code, message.reason = State.FAILED, "unreadable", letter.fault
-    urgent = _URGENT.search(f"{letter.subject}\n{letter.text[:2000]}")
-    priority = Priority.URGENT if urgent else Priority.NORMAL
+    priority = Priority.URGENT if sounds_urgent(letter.subject, letter.text) else Priority.NORMAL
     thread.priority = priority if thread.stage == Stage.RESOLVED else min(thread.priority, priority)
     thread.stage = Stage.SPAM if thread.stage == Stage.SPAM else Stage.OPEN
     thread.snoozed_until = None

@@ -99,11 +99,10 @@ def wake_if_waiting() -> None:
         wake(WORK)
 
 
-def mail_is_waiting() -> bool:
+def mail_is_waiting(**where: object) -> bool:
     """Whether a free worker has mail to take up."""
-    return (
-        Message.objects.filter(state=State.WAITING).exists() and _claimable().exists()
-    )  # The first is quick.
+    any_waits = Message.objects.filter(state=State.WAITING, **where).exists()  # Quicker than the whole test.
+    return any_waits and _claimable().filter(**where).exists()
 
 
 def unworked() -> QuerySet[Message]:

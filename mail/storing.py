@@ -3,9 +3,9 @@
 import hashlib
 from typing import Any
 
-from django.db import connection
 from django.db.models import QuerySet
 
+from connect_site.runtime.advisory import lock_until_commit
 from connect_site.workspaces.models import Workspace
 from mail import threads
 from mail.models import Attachment, Contact, Fingerprint, Mailbox, Message, RawMail, Thread
@@ -21,8 +21,7 @@ def known(workspace: Workspace, letter: Letter) -> Message | None:
 
     One that has since been deleted comes back as an empty, dropped message that has no row.
     """
-    with connection.cursor() as cursor:  # Two of our mailboxes may be fetching the same mail at once.
-        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [int(letter.identity[:15], 16)])
+    lock_until_commit(f"mail {letter.identity}")  # Two of our mailboxes may be fetching it at once.
     if stored := Message.within(workspace).filter(identity=letter.identity).first():
         return stored
     # In this order, so that a deletion which commits in between is seen by one query or the other.

@@ -1,7 +1,7 @@
 """Every URL, visited by somebody signed out, staff, a manager, and a manager of another workspace.
 
 Each of our rows carries MARK. Whoever may not use a URL must not see it, and must change nothing of ours.
-The API has a walk of its own, in assistant/chat/test_routes.py.
+The API has a walk of its own, in api/test_every_route.py and assistant/chat/test_routes.py.
 """
 
 import io
@@ -21,12 +21,12 @@ from django.utils import timezone
 
 from assistant.dashboard.measures import MEASURES
 from assistant.demo.business import SUPPORT as DEMO_ADDRESS
-from assistant.models import Rehearsal, RehearsedGap
+from assistant.models import PrivacyAction, Rehearsal, RehearsedGap, Retention
 from autonomy import follow_ups
-from autonomy.models import Decision, DraftFile, Policy, SavedReply
+from autonomy.models import Decision, DraftFile, Policy, SavedReply, Webhook
 from autonomy.models.offers import Offer
 from connect_site.ai.models import ChatModel, Usage
-from connect_site.workspaces import invitations
+from connect_site.workspaces import invitations, keys
 from connect_site.workspaces.models import Change, Membership, OperatorVisit, Role, Workspace
 from knowledge import imports, sources
 from knowledge.models import Conflict, Fact, Gap, Lookup, Site
@@ -43,9 +43,11 @@ THREAD_ACTIONS = (
     "note follow-up call snooze forward merge"
 )
 REHEARSAL_ACTIONS = "upload progress cancel delete offer"
+WEBHOOK_ACTIONS = "test rotate retry"
 # Who may use each page, and the row or the value that its address needs.
 PAGES = {
     "healthz": (ANYONE,),
+    "metrics": (ANYONE,),
     "admin:login": (ANYONE,),
     "forgot-password": (ANYONE,),
     "first-run": (ANYONE, "wrong"),
@@ -68,6 +70,8 @@ PAGES = {
     **dict.fromkeys(["corrections", "offers"], (STAFF,)),
     **dict.fromkeys(["offer-accept", "offer-dismiss"], (STAFF, "autonomy_offer")),
     "admin:knowledge_lookup_test": (MANAGER, "knowledge_lookup"),
+    **dict.fromkeys(["contact-export", "contact-erase"], (MANAGER, "mail_contact")),
+    **{f"admin:autonomy_webhook_{name}": (MANAGER, "autonomy_webhook") for name in WEBHOOK_ACTIONS.split()},
     "rehearsals": (MANAGER,),
     "rehearsal": (MANAGER, "assistant_rehearsal"),
     **{f"rehearsal-{name}": (MANAGER, "assistant_rehearsal") for name in REHEARSAL_ACTIONS.split()},
@@ -89,6 +93,10 @@ ADMIN = {
     "workspaces_invitation": (MANAGER, MANAGER, None, MANAGER),
     "workspaces_change": (MANAGER, None, None, None),
     "workspaces_operatorvisit": (MANAGER, None, None, None),
+    "workspaces_apikey": (MANAGER, MANAGER, None, MANAGER),
+    "autonomy_webhook": (MANAGER, MANAGER, MANAGER, MANAGER),
+    "assistant_retention": (MANAGER, None, MANAGER, None),
+    "assistant_privacyaction": (MANAGER, None, None, None),
     "ai_chatmodel": (MANAGER, None, MANAGER, None),
     "ai_usage": (MANAGER, None, None, None),
     "mail_contact": (STAFF, STAFF, STAFF, None),
@@ -152,6 +160,10 @@ def ours(desk, scripted):
         Membership.objects.get(user=colleague),
         invitations.invite(workspace, f"{MARK}@new.example", Role.STAFF, by=colleague),
         Change.objects.get(),
+        keys.make(workspace, MARK, Role.STAFF, by=colleague)[0],
+        Webhook.objects.create(url=f"https://{MARK}.example/", events=[], **owned),
+        Retention.of(workspace),
+        PrivacyAction.objects.create(kind="exported", detail=MARK, **owned),
         OperatorVisit.objects.create(operator=colleague, **owned),
         ChatModel.of(workspace),
         Usage.objects.create(purpose=MARK, model=MARK, **usage, **owned),

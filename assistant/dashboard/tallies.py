@@ -6,13 +6,14 @@ A day that has changed is counted again from its rows, never adjusted, so a tall
 from collections.abc import Iterator
 from datetime import timedelta
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
 from assistant.dashboard.measures import MEASURES
 from assistant.dashboard.periods import LENGTHS, Period
 from assistant.models import StaleDay, Tally
+from connect_site.runtime.advisory import lock_until_commit
 from connect_site.workspaces.models import Workspace
 
 SHOWN_FOR = timedelta(days=max(LENGTHS) + 1)
@@ -43,8 +44,7 @@ def _catch_up(workspace: Workspace) -> None:
 
 @transaction.atomic
 def _recount(workspace: Workspace, day: Period) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [f"tallies {workspace.pk}"])
+    lock_until_commit(f"tallies {workspace.pk}")
     # The marks go before the rows are read, so one that commits meanwhile stays for the next count. None goes
     # if another machine has just counted this day, or if the time zone is no longer the one that we read.
     marks = StaleDay.objects.filter(day.holds("at"), workspace=workspace, workspace__time_zone=day.zone.key)

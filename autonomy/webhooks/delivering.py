@@ -14,8 +14,8 @@ from django.utils import timezone
 
 from autonomy.models.webhooks import Delivery, Webhook
 from autonomy.webhooks.attempts import attempt
+from connect_site.runtime.advisory import locked_if_free
 from connect_site.runtime.pause import is_paused
-from connect_site.runtime.turns import turn
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ def sweep() -> None:
 def deliver(pk: UUID) -> None:
     """Posts what is due for a webhook, oldest first, unless another machine is doing so."""
     until, awake = time.monotonic() + TURN_SECONDS, _awake().filter(pk=pk)
-    with turn(f"webhook {pk}") as ours:
+    with locked_if_free(f"webhook {pk}") as ours:
         while ours and time.monotonic() < until and not is_paused():
             webhook, delivery = awake.first(), _due().filter(webhook=pk).order_by("not_before").first()
             if not (webhook and delivery):

@@ -1,7 +1,5 @@
 from datetime import timedelta
 
-from django.db.models.functions import Now
-from django_q.models import OrmQ
 from django_q.tasks import async_task
 
 from connect_site.runtime.broker import NotifyingBroker
@@ -18,7 +16,3 @@ def wake(task: str) -> None:
     All wakes that are due for one task run as one, so thousands of mails never stand in the queue.
     """
     async_task(task, broker=NotifyingBroker(merged_as=task))
-
-
-def queue_is_empty() -> bool:
-    return not OrmQ.objects.filter(lock__lte=Now()).exists()

@@ -1,14 +1,14 @@
 """Signs in with a mailbox's grant (XOAUTH2), and keeps its tokens fresh."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
 from connect_site.errors import Refused
+from connect_site.runtime.advisory import locked
 from mail.connecting import oauth
 from mail.connecting.lines import quoted
 from mail.connecting.providers import provider_of
@@ -16,7 +16,6 @@ from mail.models import Grant, Mailbox
 
 REFRESH_AHEAD = timedelta(minutes=5)
 PATIENCE_SECONDS = 30  # With a database that went away while we held the only copy of a refresh token.
-_LOCKS = 6749  # Locks of two numbers never meet the fetcher's, which have one.
 
 
 class TokenRefused(Exception):
@@ -51,7 +50,7 @@ def access_token(mailbox: Mailbox, *, refused: str = "") -> str:
     seen = grant_of(mailbox)
     if seen.access_token != refused and seen.expires_at - REFRESH_AHEAD > timezone.now():
         return seen.access_token
-    with _alone(mailbox):
+    with locked(f"grant {mailbox.pk}"):
         grant = grant_of(mailbox)
         if grant.expires_at != seen.expires_at:  # Another worker refreshed it while we waited.
             return grant.access_token
@@ -92,16 +91,3 @@ def _refresh(mailbox: Mailbox, grant: Grant) -> str:
                 raise
             connection.close()
             time.sleep(0.5)
-
-
-@contextmanager
-def _alone(mailbox: Mailbox) -> Iterator[None]:
-    """The lock is the session's, so no transaction stays open across the call to the provider."""
-    key = [_LOCKS, mailbox.pk.int >> 97]
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s::int, %s::int)", key)
-    try:
-        yield
-    finally:
-        with suppress(OperationalError, InterfaceError), connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_unlock(%s::int, %s::int)", key)

@@ -32,9 +32,14 @@ class Folder:
             self._start_again(status)
 
     def new(self) -> list[int]:
-        # `n:*` matches the newest mail even when that is older than n.
-        last = self.cursor.last_uid
-        return sorted(uid for uid in self.client.search(["UID", f"{last + 1}:*"]) if uid > last)
+        return self._after(self.cursor.last_uid)
+
+    def unsearched(self) -> list[int]:
+        """The new mail that no search has covered. It comes once, in case reading one of them kills us."""
+        last = max(self.cursor.last_uid, self.cursor.searched_uid)
+        if uids := self._after(last):
+            self._move(searched_uid=uids[-1])
+        return uids
 
     def old(self, since: date) -> list[int]:
         """What is left to import of the mail that was here before Connect."""
@@ -60,6 +65,18 @@ class Folder:
             if raw is not None:
                 take(self.mailbox, raw, Arrival(received_at, uid, self.cursor.uid_validity, fault, history))
             self._move(readings=0, downloads=0, **{"history_uid" if history else "last_uid": uid})
+
+    def peek(self, uid: int) -> tuple[bytes | None, Arrival]:
+        """A mail out of its turn, if it is there, new and not too large. The cursor stays where it is."""
+        about = self.client.fetch([uid], ["RFC822.SIZE", "INTERNALDATE"]).get(uid, {})
+        received_at = about.get(b"INTERNALDATE")
+        wanted = about.get(b"RFC822.SIZE", 0) <= MAX_BYTES and not self._is_old(uid, received_at)
+        raw = part_of(self.client, uid, "") if wanted else None
+        return raw, Arrival(received_at, uid, self.cursor.uid_validity)
+
+    def _after(self, last: int) -> list[int]:
+        # `n:*` matches the newest mail even when that is older than n.
+        return sorted(uid for uid in self.client.search(["UID", f"{last + 1}:*"]) if uid > last)
 
     def _download(self, uid: int, size: int) -> tuple[bytes | None, str]:
         """The mail, or its headers and why that is all. None if it has been deleted."""
@@ -105,8 +122,8 @@ class Folder:
             ]:
                 first = min(ours)
                 break
-        cursor = {"last_uid": first - 1, "found_until": newest, "history_uid": 0, "in_hand": 0}
-        self._move(uid_validity=status[b"UIDVALIDITY"], **cursor)
+        cursor = {"last_uid": first - 1, "found_until": newest, "history_uid": 0, "searched_uid": 0}
+        self._move(uid_validity=status[b"UIDVALIDITY"], in_hand=0, **cursor)
 
     def _move(self, **fields: int) -> None:
         Cursor.objects.filter(pk=self.cursor.pk).update(**fields)

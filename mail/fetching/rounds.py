@@ -1,5 +1,7 @@
 """One look at a mailbox: what staff sent, what customers sent and, with nothing else to do, its history."""
 
+import time
+
 from django.utils import timezone
 from imapclient import IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
@@ -8,11 +10,13 @@ from mail import imap
 from mail.allowance import allowance_is_spent
 from mail.fetching.filing import file_replies, sent_folder
 from mail.fetching.folders import Folder, Take, part_of
+from mail.fetching.urgent import take_urgent
 from mail.inbound import take_in
 from mail.models import Mailbox
 from mail.sent import take_sent
 
 BATCH = 50  # Then the Sent folder has its turn again.
+SEARCH_SECONDS = 1  # Between searches of a backlog for urgent mail.
 
 
 def sync(mailbox: Mailbox, client: IMAPClient) -> int:
@@ -20,9 +24,12 @@ def sync(mailbox: Mailbox, client: IMAPClient) -> int:
     # Sent comes first and whole, or after an outage we would answer what staff had answered meanwhile.
     sent, done = _sync_sent(mailbox, client)
     inbox = Folder(mailbox, client, mailbox.folder)
-    waiting, taken = inbox.new(), 0
+    waiting, taken, searched = inbox.new(), 0, 0.0
     _note(mailbox, backlog=len(waiting))
     for uid in waiting[:BATCH]:
+        if len(waiting) > BATCH and time.monotonic() - searched > SEARCH_SECONDS:
+            take_urgent(inbox)
+            searched = time.monotonic()
         if allowance_is_spent(mailbox.workspace):
             break
         inbox.fetch(uid, take_in)

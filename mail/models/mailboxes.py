@@ -127,6 +127,7 @@ class Cursor(Owned):
     last_uid = models.BigIntegerField(default=0)
     found_until = models.BigIntegerField(default=0)  # The newest mail when we first saw this UIDVALIDITY.
     history_uid = models.BigIntegerField(default=0)
+    searched_uid = models.BigIntegerField(default=0)  # How far a backlog has been searched for urgent mail.
     in_hand = models.BigIntegerField(default=0)  # The mail whose attempts these two count:
     downloads = models.PositiveSmallIntegerField(default=0)
     readings = models.PositiveSmallIntegerField(default=0)

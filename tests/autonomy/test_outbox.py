@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -12,7 +12,8 @@ from mail import smtp
 from mail.contacting import restrict
 from mail.models import Contact, Mailbox, Message, Restriction, Thread
 from mail.terms import Automation, Lead, Stage, State
-from tests.support.desk import ANSWER, QUESTION, fresh
+from tests.support.databases import connect
+from tests.support.desk import ANSWER, QUESTION, Desk, fresh
 from tests.support.mailroom import CUSTOMER, text_of
 from tests.support.running import free_port
 from tests.support.visiting import admin_url, as_user, submit
@@ -250,3 +251,16 @@ def test_a_reply_that_was_put_off_leaves_as_soon_as_the_mailbox_is_saved(desk, m
     submit(as_user(manager), admin_url("mail_mailbox_change", desk.mailbox), connected="on")
     desk.run()
     assert len(desk.sent) == 1
+
+
+def test_a_mailbox_whose_lines_are_busy_waits_and_holds_up_no_other(desk, queued, other_workspace, mailroom):
+    with connect(connection.settings_dict["NAME"]) as other_worker:
+        for line in range(outbox.LINES):
+            name = f"sending {desk.mailbox.pk} {line}"
+            other_worker.execute("SELECT pg_advisory_lock(hashtextextended(%s, 0))", [name])
+        neighbours = Desk(other_workspace, mailroom).mail()
+        assert (neighbours.state, fresh(queued).state) == (State.ANSWERED_AUTOMATICALLY, State.WAITING)
+        other_worker.execute("SELECT pg_advisory_unlock(hashtextextended(%s, 0))", [name])
+        outbox.sweep()
+        desk.run()
+    assert fresh(queued).state == State.ANSWERED_AUTOMATICALLY

@@ -146,6 +146,16 @@ def test_an_import_gives_way_to_waiting_mail_and_is_taken_up_again(desk):
     assert fresh(job).state == "done"
 
 
+def test_another_workspaces_flood_slows_an_import_and_does_not_stop_it(desk, other_workspace):
+    jobs = [imports.add(other_workspace, f"{n}.md", document(text)) for n, text in enumerate([HIRE, DOGS])]
+    desk.take()
+    assert background.work_for(other_workspace.pk)
+    assert fresh(jobs[1]).state == "waiting"
+    while background.work_for(other_workspace.pk):
+        pass
+    assert [fresh(job).state for job in jobs] == ["done", "done"]
+
+
 def test_a_file_that_keeps_killing_its_worker_is_given_up(workspace, monkeypatch):
     def die(*args):
         raise SystemExit

@@ -9,7 +9,7 @@ from imapclient.exceptions import IMAPClientAbortError
 from autonomy.models import Draft, Notice
 from connect_site.errors import Refused
 from mail import history, imap, inbound
-from mail.fetching import folders
+from mail.fetching import folders, rounds
 from mail.models import Cursor, Exclusion, Intake, Mailbox, Message, RawMail, Thread
 from mail.restoring import restore
 from mail.terms import State
@@ -33,6 +33,20 @@ def test_new_mail_is_fetched_once_and_left_unread(desk, mailroom):
     with mailroom.client() as client:
         client.select_folder("INBOX", readonly=True)
         assert len(client.search("UNSEEN")) == 1
+
+
+def test_urgent_mail_is_taken_out_of_a_backlog_with_its_senders_other_mail(desk, mailroom, monkeypatch):
+    monkeypatch.setattr(rounds, "BATCH", 2)
+    for number in range(4):
+        mailroom.deliver(eml(QUESTION, f"Plain {number}", f"c{number}@post.example"))
+    mailroom.deliver(eml("I ordered a kayak.", "Earlier"))
+    mailroom.deliver(eml("Do you have a book on the insurgents of 1798?", "Lookalike", "d@post.example"))
+    mailroom.deliver(eml("It has a hole. Please call me immediately.", "Leak"))
+    fetch()
+    assert subjects() == ["Earlier", "Leak", "Plain 0", "Plain 1"]
+    while fetch():
+        pass
+    assert subjects()[4:] == ["Plain 2", "Plain 3", "Lookalike"]
 
 
 def test_mail_from_before_the_mailbox_was_added_is_not_answered(desk, mailroom):
