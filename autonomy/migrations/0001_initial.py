@@ -1,6 +1,7 @@
 import uuid
 
 import django.contrib.postgres.fields
+import django.contrib.postgres.indexes
 import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.datetime
@@ -9,6 +10,8 @@ from django.conf import settings
 from django.db import migrations, models
 
 import autonomy.models.follow_ups
+import autonomy.models.webhooks
+import connect_site.workspaces.fields
 
 
 class Migration(migrations.Migration):
@@ -264,6 +267,94 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Offer",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("knowledge", "Knowledge"),
+                            ("correction", "Correction"),
+                            ("manner", "Manner"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("open", "Open"), ("accepted", "Accepted"), ("dismissed", "Dismissed")],
+                        default="open",
+                        max_length=16,
+                    ),
+                ),
+                ("text", models.TextField()),
+                (
+                    "marks",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), size=None),
+                ),
+                ("question", models.TextField(blank=True)),
+                ("fact_version", models.PositiveIntegerField(null=True)),
+                ("key", models.CharField(blank=True, max_length=100)),
+                ("why", models.TextField(blank=True)),
+                (
+                    "asking",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="knowledge.asking",
+                    ),
+                ),
+                (
+                    "decided_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "fact",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="knowledge.fact",
+                    ),
+                ),
+                (
+                    "reply",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="offers",
+                        to="mail.message",
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Outage",
             fields=[
                 (
@@ -318,12 +409,43 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "auto_send_form",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Anybody can type any address, so an automatic reply never repeats what was posted.",
+                        verbose_name="auto-send for forms",
+                    ),
+                ),
+                (
                     "threshold",
                     models.PositiveSmallIntegerField(
                         default=80,
                         help_text="In per cent. A less confident draft is held. A Lost lead always needs at least 90.",
                         validators=[django.core.validators.MaxValueValidator(100)],
                         verbose_name="confidence threshold",
+                    ),
+                ),
+                (
+                    "error_budget",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="In per cent, from 1 to 25. Auto-send then waits until reviews show that fewer drafts than this are wrong. Leave it empty, and the switches alone decide.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(25),
+                        ],
+                    ),
+                ),
+                (
+                    "spot_checks",
+                    models.PositiveSmallIntegerField(
+                        default=10,
+                        help_text="In per cent, from 2 to 50. With a budget, this share is held at random for staff to read.",
+                        validators=[
+                            django.core.validators.MinValueValidator(2),
+                            django.core.validators.MaxValueValidator(50),
+                        ],
                     ),
                 ),
                 (
@@ -662,6 +784,40 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Standing",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                ("writer", models.CharField(max_length=200)),
+                ("threshold", models.PositiveSmallIntegerField(null=True)),
+                ("channels", models.JSONField(default=list)),
+                ("budget", models.PositiveSmallIntegerField(null=True)),
+                ("last_budget", models.PositiveSmallIntegerField(null=True)),
+                ("reviews", models.PositiveIntegerField(default=0)),
+                ("errors", models.PositiveIntegerField(default=0)),
+                ("earned_at", models.DateTimeField(null=True)),
+                ("stopped_at", models.DateTimeField(null=True)),
+                ("why_stopped", models.TextField(blank=True)),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Subscription",
             fields=[
                 (
@@ -730,6 +886,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("mailbox", "Mailbox"),
+                            ("stop", "Stop"),
                             ("escalation", "Escalation"),
                             ("follow_up", "Follow Up"),
                         ],
@@ -782,8 +939,246 @@ class Migration(migrations.Migration):
                         to="workspaces.workspace",
                     ),
                 ),
+                (
+                    "standing",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="autonomy.standing",
+                    ),
+                ),
                 ("untold", models.ManyToManyField(related_name="notices", to="autonomy.subscription")),
             ],
+        ),
+        migrations.CreateModel(
+            name="Trial",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                ("writer", models.CharField(max_length=200)),
+                ("channel", models.CharField(max_length=16)),
+                ("confidence", models.PositiveSmallIntegerField()),
+                ("drafted_at", models.DateTimeField()),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("unchanged", "Sent unchanged"),
+                            ("reworded", "Reworded"),
+                            ("corrected", "Corrected"),
+                            ("discarded", "Discarded"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("counts", models.BooleanField(default=True)),
+                ("checked_against", models.PositiveSmallIntegerField(null=True)),
+                (
+                    "draft",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="trial",
+                        to="autonomy.draft",
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Webhook",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                ("url", models.CharField(max_length=2000, verbose_name="address")),
+                (
+                    "events",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=32), size=None
+                    ),
+                ),
+                (
+                    "on",
+                    models.BooleanField(
+                        default=True, help_text="While it is off, new events are not kept for it."
+                    ),
+                ),
+                (
+                    "secret",
+                    connect_site.workspaces.fields.SecretField(
+                        default=autonomy.models.webhooks.new_secret, editable=False
+                    ),
+                ),
+                ("old_secret", connect_site.workspaces.fields.SecretField(editable=False)),
+                ("old_secret_until", models.DateTimeField(editable=False, null=True)),
+                ("failing_since", models.DateTimeField(editable=False, null=True)),
+                (
+                    "not_before",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                (
+                    "event",
+                    models.CharField(
+                        choices=[
+                            ("reply.held", "Held"),
+                            ("reply.escalated", "Escalated"),
+                            ("reply.sent", "Sent"),
+                            ("webhook.test", "Test"),
+                        ],
+                        max_length=32,
+                    ),
+                ),
+                ("body", models.TextField()),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("delivered", "Delivered"),
+                            ("given_up", "Given up"),
+                        ],
+                        default="waiting",
+                        max_length=16,
+                    ),
+                ),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("not_before", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                ("result", models.CharField(blank=True, max_length=500)),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+                (
+                    "webhook",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="autonomy.webhook",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "deliveries",
+            },
+        ),
+        migrations.CreateModel(
+            name="Copy",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                ("recipient", models.TextField()),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("sending", "Sending"),
+                            ("sent", "Sent"),
+                            ("failed", "Failed"),
+                            ("uncertain", "Uncertain"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="sending",
+                        max_length=16,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("not_before", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                ("attempts", models.PositiveSmallIntegerField(default=1)),
+                (
+                    "mail",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="copies", to="mail.message"
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("status__in", ["queued", "sending"])),
+                        fields=["not_before"],
+                        name="copies_to_send",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Decision",
@@ -887,6 +1282,18 @@ class Migration(migrations.Migration):
                 condition=models.Q(("status", "held")), fields=("thread",), name="one_held_draft_a_thread"
             ),
         ),
+        migrations.AddIndex(
+            model_name="offer",
+            index=models.Index(
+                fields=["workspace", "status", "created_at"], name="autonomy_of_workspa_1616d3_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="offer",
+            index=django.contrib.postgres.indexes.GinIndex(
+                fields=["marks"], name="autonomy_of_marks_37d995_gin"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="policy",
             constraint=models.UniqueConstraint(fields=("workspace",), name="one_policy_a_workspace"),
@@ -924,11 +1331,37 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="standing",
+            constraint=models.UniqueConstraint(fields=("workspace", "writer"), name="one_standing_a_writer"),
+        ),
+        migrations.AddConstraint(
             model_name="notice",
             constraint=models.UniqueConstraint(
-                fields=("thread", "follow_up", "mailbox", "promised_by", "since"),
+                fields=("thread", "follow_up", "mailbox", "standing", "promised_by", "since"),
                 name="one_notice_an_occasion",
                 nulls_distinct=False,
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="trial",
+            index=models.Index(
+                fields=["workspace", "writer", "drafted_at"], name="autonomy_tr_workspa_0171a0_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(fields=["created_at"], name="autonomy_de_created_66bf03_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(fields=["webhook", "created_at"], name="autonomy_de_webhook_d7c9d2_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(
+                condition=models.Q(("status", "delivered"), _negated=True),
+                fields=["webhook", "status", "not_before"],
+                name="undelivered",
             ),
         ),
     ]

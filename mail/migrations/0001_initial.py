@@ -148,6 +148,31 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Fingerprint",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64)),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Intake",
             fields=[
                 (
@@ -230,6 +255,33 @@ class Migration(migrations.Migration):
                     "connected",
                     models.BooleanField(default=True, help_text="When off, no mail is fetched or sent."),
                 ),
+                ("provider", models.CharField(default="other", max_length=50)),
+                (
+                    "sign_in",
+                    models.CharField(
+                        choices=[
+                            ("oauth", "On the provider's own page (OAuth)"),
+                            ("password", "With an app password"),
+                        ],
+                        default="password",
+                        max_length=16,
+                    ),
+                ),
+                ("client_id", models.CharField(blank=True, max_length=254, verbose_name="client ID")),
+                ("client_secret", connect_site.workspaces.fields.SecretField(blank=True)),
+                (
+                    "tenant",
+                    models.CharField(
+                        blank=True,
+                        help_text="The directory's ID or domain. Needed if the app is for your organisation alone.",
+                        max_length=254,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[A-Za-z0-9][A-Za-z0-9.-]*\\Z", "Give the tenant's ID or its domain alone."
+                            )
+                        ],
+                    ),
+                ),
                 (
                     "username",
                     models.CharField(blank=True, help_text="Leave empty to use the address.", max_length=254),
@@ -258,6 +310,38 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("folder", models.CharField(default="INBOX", max_length=254)),
+                (
+                    "sent_folder",
+                    models.CharField(
+                        blank=True,
+                        help_text="Leave empty, and Connect finds it.",
+                        max_length=254,
+                        verbose_name="Sent folder",
+                    ),
+                ),
+                (
+                    "files_sent_mail",
+                    models.BooleanField(
+                        default=False,
+                        help_text="As Gmail and Microsoft 365 do. Otherwise Connect puts its replies in the Sent folder.",
+                        verbose_name="the provider files sent mail itself",
+                    ),
+                ),
+                (
+                    "receiving_server",
+                    models.CharField(
+                        blank=True,
+                        default="",
+                        help_text="Lookups believe a DMARC pass only from this server. Open the original of a mail that you sent from outside, and copy the name that starts its first Authentication-Results header. Leave empty for Gmail and Microsoft 365.",
+                        max_length=254,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A(?:\\*\\.[\\w-]+\\.)?[\\w.-]+\\Z",
+                                "Give the name alone, such as mx.example.com.",
+                            )
+                        ],
+                    ),
+                ),
                 ("smtp_host", models.CharField(max_length=254, verbose_name="SMTP server")),
                 (
                     "smtp_port",
@@ -281,10 +365,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("reads_from", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                ("uid_validity", models.BigIntegerField(editable=False, null=True)),
-                ("last_uid", models.BigIntegerField(default=0, editable=False)),
+                ("history_from", models.DateField(editable=False, null=True)),
+                ("history_left", models.PositiveIntegerField(default=0, editable=False)),
                 ("synced_at", models.DateTimeField(editable=False, null=True, verbose_name="last sync")),
+                ("backlog", models.PositiveIntegerField(default=0, editable=False)),
                 ("last_error", models.CharField(blank=True, editable=False, max_length=500)),
+                ("sent_error", models.CharField(blank=True, editable=False, max_length=500)),
                 (
                     "workspace",
                     models.ForeignKey(
@@ -298,6 +384,83 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name_plural": "mailboxes",
             },
+        ),
+        migrations.CreateModel(
+            name="Grant",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                ("given_for", models.JSONField()),
+                ("access_token", connect_site.workspaces.fields.SecretField()),
+                ("refresh_token", connect_site.workspaces.fields.SecretField()),
+                ("expires_at", models.DateTimeField()),
+                ("revoked", models.BooleanField(default=False)),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+                (
+                    "mailbox",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="grant", to="mail.mailbox"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Cursor",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                ("folder", models.TextField()),
+                ("uid_validity", models.BigIntegerField(null=True)),
+                ("last_uid", models.BigIntegerField(default=0)),
+                ("found_until", models.BigIntegerField(default=0)),
+                ("history_uid", models.BigIntegerField(default=0)),
+                ("searched_uid", models.BigIntegerField(default=0)),
+                ("in_hand", models.BigIntegerField(default=0)),
+                ("downloads", models.PositiveSmallIntegerField(default=0)),
+                ("readings", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+                (
+                    "mailbox",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="cursors", to="mail.mailbox"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Message",
@@ -314,6 +477,7 @@ class Migration(migrations.Migration):
                 ),
                 ("ours", models.BooleanField(default=False)),
                 ("aside", models.BooleanField(default=False)),
+                ("posted", models.BooleanField(default=False)),
                 ("identity", models.CharField(max_length=64)),
                 ("message_id", models.TextField(blank=True, verbose_name="Message-ID")),
                 (
@@ -343,8 +507,20 @@ class Migration(migrations.Migration):
                     "received_at",
                     models.DateTimeField(default=django.utils.timezone.now, verbose_name="received"),
                 ),
+                (
+                    "dmarc",
+                    models.CharField(
+                        choices=[("pass", "Pass"), ("fail", "Fail"), ("unknown", "Unknown")],
+                        default="unknown",
+                        max_length=8,
+                        verbose_name="DMARC",
+                    ),
+                ),
+                ("dmarc_is_customers", models.BooleanField(default=False)),
+                ("marked_spam", models.BooleanField(default=False)),
                 ("uid", models.BigIntegerField(null=True)),
                 ("uid_validity", models.BigIntegerField(null=True)),
+                ("to_file", models.BooleanField(default=False)),
                 (
                     "state",
                     models.CharField(
@@ -683,12 +859,67 @@ class Migration(migrations.Migration):
                 to="mail.thread",
             ),
         ),
+        migrations.CreateModel(
+            name="WebForm",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                (
+                    "title",
+                    models.CharField(
+                        default="Contact us", help_text="The heading that visitors see.", max_length=100
+                    ),
+                ),
+                (
+                    "open",
+                    models.BooleanField(
+                        default=True, help_text="When off, the page and the API take no messages."
+                    ),
+                ),
+                ("key_hash", models.CharField(blank=True, editable=False, max_length=64)),
+                (
+                    "mailbox",
+                    models.ForeignKey(
+                        help_text="Replies are sent from this mailbox.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="forms",
+                        to="mail.mailbox",
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "contact form",
+            },
+        ),
         migrations.AddConstraint(
             model_name="contact",
             constraint=models.UniqueConstraint(
                 fields=("workspace", "address"),
                 name="one_contact_an_address",
                 violation_error_message="A contact with this address already exists.",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="fingerprint",
+            constraint=models.UniqueConstraint(
+                fields=("workspace", "digest"), name="one_fingerprint_a_digest"
             ),
         ),
         migrations.AddConstraint(
@@ -702,6 +933,10 @@ class Migration(migrations.Migration):
                 name="one_mailbox_an_address",
                 violation_error_message="A mailbox with this address is already connected.",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="cursor",
+            constraint=models.UniqueConstraint(fields=("mailbox", "folder"), name="one_cursor_a_folder"),
         ),
         migrations.AddConstraint(
             model_name="restriction",
@@ -814,6 +1049,12 @@ class Migration(migrations.Migration):
             model_name="message",
             index=django.contrib.postgres.indexes.GinIndex(
                 fields=["words"], name="mail_messag_words_c33402_gin"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("to_file", True)), fields=["mailbox"], name="unfiled_messages"
             ),
         ),
         migrations.AddIndex(
