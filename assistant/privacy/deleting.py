@@ -5,12 +5,12 @@ from uuid import UUID
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.db.models import Exists, Model, OuterRef, Q, UUIDField
+from django.db.models import Exists, OuterRef, Q, UUIDField
 from django.db.models.functions import Cast
 
 from autonomy.models import FollowUp
 from connect_site.runtime.tasks import queue
-from connect_site.workspaces.models import Workspace
+from connect_site.workspaces.models import Owned, Workspace
 from knowledge import gaps
 from knowledge.models import Gap
 from knowledge.storing import lock_knowledge
@@ -19,7 +19,7 @@ from mail.models import Call, Contact, Message, Restriction, Thread
 from memory.models import Memory
 
 CENTRE = "assistant.privacy.deleting.centre_gap"
-NAMED_IN_ADMIN_HISTORY: tuple[type[Model], ...] = (Contact, Call, FollowUp, Gap, Memory, Restriction)
+NAMED_IN_ADMIN_HISTORY: tuple[type[Owned], ...] = (Contact, Call, FollowUp, Gap, Memory, Restriction)
 
 
 def delete_mail(workspace: Workspace, threads: Collection[UUID], filtered: Collection[UUID]) -> None:
@@ -42,14 +42,14 @@ def tidy_admin_history() -> None:
     """Django notes the name of each row that is saved in the admin, and keeps it when the row has gone."""
     for model in NAMED_IN_ADMIN_HISTORY:
         entries = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(model))
-        row = model._default_manager.filter(pk=Cast(OuterRef("object_id"), UUIDField()))
+        row = model.objects.filter(pk=Cast(OuterRef("object_id"), UUIDField()))
         entries.filter(~Q(Exists(row))).delete()
 
 
 def centre_gap(pk: UUID) -> None:
     """A task, since it needs the encoder."""
     if gap := Gap.objects.filter(pk=pk).first():
-        gaps._centre(gap)
+        gaps.centre(gap)
 
 
 def _leave_to_the_others(gap: Gap) -> None:

@@ -67,7 +67,8 @@ class Mentions:
 
 
 def find(person: Person) -> Mentions:
-    rows, threads = {}, set()
+    rows: dict[type[Owned], list[UUID]] = {}
+    threads: set[Any] = set()
     for model, (way, columns) in STRUCK_OUT.items():
         rows[model] = _naming(person, model.within(person.workspace), columns)
         if way:
@@ -99,7 +100,7 @@ def strike_out(person: Person, found: Mentions) -> None:
 def kept(person: Person) -> list[Owned]:
     found: list[Owned] = []
     for model, columns in KEPT.items():
-        rows = model.within(person.workspace)
+        rows: QuerySet[Any] = model.within(person.workspace)
         if model is Memory:
             rows = rows.exclude(pk__in=person.memory())
         elif model is Fact:

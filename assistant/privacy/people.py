@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from uuid import UUID
 
 from django.db.models import F, Func, Q, QuerySet, TextField, Value
 
@@ -77,7 +78,7 @@ class Person:
     def message_ids(self) -> list[str]:
         return list(self.messages().exclude(message_id="").values_list("message_id", flat=True))
 
-    def named_in_original(self, messages: QuerySet[Message]) -> list[object]:
+    def named_in_original(self, messages: QuerySet[Message]) -> list[UUID]:
         """The ids of those whose original holds the address. It reads every one, so give it few."""
         if not self.address:
             return []

@@ -59,7 +59,8 @@ def erase(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 async def _one_by_one(pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
     """Under ASGI, Django would read all of a plain iterator before it sent any."""
-    while (piece := await sync_to_async(next)(pieces, None)) is not None:
+    following = sync_to_async(lambda: next(pieces, None))
+    while (piece := await following()) is not None:
         yield piece
 
 

@@ -23,9 +23,8 @@ class Root(NinjaAPI):
 
     @cached_property
     def urls(self) -> Any:
-        patterns: list[Any]
-        patterns, app, namespace = super().urls
-        patterns.append(re_path("", _unknown, name="unknown"))
+        routes, app, namespace = super().urls
+        patterns: list[Any] = [*routes, re_path("", _unknown, name="unknown")]
         for pattern in patterns:
             pattern.callback = _in_one_shape(_unknown if pattern.name == "api-root" else pattern.callback)
         return patterns, app, namespace

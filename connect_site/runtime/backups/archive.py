@@ -93,9 +93,8 @@ def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
             archive = ZipFile(file)
             manifest = _manifest(archive, path)
             for name in (SECRET, *map(member_for, manifest.tables)):
-                with archive.open(name) as member:
-                    if hashlib.file_digest(member, "sha256").hexdigest() != manifest.sha256[name]:  # type: ignore[arg-type]
-                        raise BadZipFile(f"The checksum of {name} is wrong")
+                if _checksum(archive, name) != manifest.sha256[name]:
+                    raise BadZipFile(f"The checksum of {name} is wrong")
         except DAMAGE as error:
             cause = "Its manifest is incomplete" if isinstance(error, ValidationError) else error
             raise SetupError(f"{path} is damaged or cut short ({cause}). Use another copy.") from error
@@ -106,6 +105,13 @@ def chunks_of(archive: ZipFile, name: str) -> Iterator[bytes]:
     with archive.open(name) as member:
         while chunk := member.read(CHUNK_BYTES):
             yield chunk
+
+
+def _checksum(archive: ZipFile, name: str) -> str:
+    digest = hashlib.sha256()
+    for chunk in chunks_of(archive, name):
+        digest.update(chunk)
+    return digest.hexdigest()
 
 
 def _manifest(archive: ZipFile, path: Path) -> Manifest:

@@ -15,7 +15,7 @@ SETTINGS = """
 quoted = connection.ops.quote_name
 
 
-def query(statement: str, *values: object) -> list[tuple[Any, ...]]:
+def query(statement: str, *values: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(statement, values or None)
         return cursor.fetchall() if cursor.description else []
@@ -24,7 +24,7 @@ def query(statement: str, *values: object) -> list[tuple[Any, ...]]:
 def ours(loader: MigrationLoader) -> list[str]:
     """The tables that the applied migrations have made, which may be fewer than this release has."""
     state = loader.project_state([key for key in loader.applied_migrations if key in loader.graph.nodes])
-    models = (*state.apps.get_models(include_auto_created=True), MigrationRecorder.Migration)
+    models: list[Any] = [*state.apps.get_models(include_auto_created=True), MigrationRecorder.Migration]
     return sorted({model._meta.db_table for model in models} & present())
 
 
