@@ -12,6 +12,7 @@ from autonomy import follow_ups, outbox
 from autonomy.claims import Claim, claims_in
 from autonomy.gates import Code
 from autonomy.models import Copy, Decision, Draft, DraftFile, Revision
+from autonomy.people_only import why_only_a_person
 from autonomy.recheck import why_not_send
 from autonomy.revisions import add_revision
 from autonomy.terms import Verdict
@@ -94,9 +95,9 @@ def release(draft: Draft, *, by: User, revision: Revision | None = None, read: b
     revision = revision or draft.latest()
     if not revision.text:
         raise Refused("The reply is empty.")
-    if by.is_key and {hold["code"] for hold in draft.holds} == {Code.SPOT_CHECK}:
-        raise Refused("A spot check must be read by a person before it is sent.")
-    if why := why_not_send(draft, automatic=False):
+    if by.is_key and (why := why_only_a_person(draft)):
+        raise Refused(f"{why}, so only a person can send this reply.")
+    if why := why_not_send(draft, by=by):
         raise Refused(f"{why}, so nothing was sent.")
     if leases.unworked().filter(thread=thread).exists():
         raise Refused("Connect is working on a newer message in this thread. Read that before you reply.")
@@ -244,9 +245,13 @@ def _unanswered(thread: Thread) -> QuerySet[Message]:
 
 def _lock_held(draft: Draft) -> Thread:
     thread = threads.lock(draft.thread)
-    draft.refresh_from_db(fields=["status", "cc"])
+    draft.refresh_from_db(fields=["status", "cc", "code"])
+    if draft.aside:
+        raise Refused("A forward or a “we have your mail” note cannot be changed, sent or discarded.")
     if draft.status == Draft.Status.WITHDRAWN:
         raise Refused("A newer draft has replaced this one.")
+    if draft.status == Draft.Status.FAILED:
+        raise Refused("This draft has been sent, and its delivery failed or is uncertain.")
     if draft.status != Draft.Status.HELD:
         deciding = [Decision.Outcome.RELEASED, Decision.Outcome.DISCARDED]
         last = draft.decisions.filter(outcome__in=deciding).latest("created_at")

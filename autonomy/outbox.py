@@ -175,7 +175,7 @@ def _begin_sending(outgoing: Outgoing, thread: Thread) -> None:
 def _give_up(pk: UUID) -> None:
     threads.lock(Thread.objects.get(drafts__outgoing=pk))
     if outgoing := Outgoing.objects.filter(pk=pk, status=Outgoing.Status.QUEUED).first():
-        _hold(
+        _stop(
             outgoing,
             Hold(Code.GATE_ERROR, "Connect hit an error while preparing the reply, and sent nothing"),
         )

@@ -55,7 +55,7 @@ def forward(thread: Thread, to: str, note: str, *, by: User) -> Draft:
         to=to.lower(),
         status=Draft.Status.RELEASED,
     )
-    if why := why_not_send(draft, automatic=False):
+    if why := why_not_send(draft, by=by):
         raise Refused(f"{why}, so nothing was sent.")
     drafts.copy_files(files, to=draft)
     text = "\n\n".join(filter(None, [note, *map(_quoted, mails)]))

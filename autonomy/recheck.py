@@ -13,6 +13,7 @@ from autonomy.models import Citation, Draft, Outgoing, Policy
 from autonomy.terms import TurnKind
 from autonomy.trust import budget
 from connect_site.runtime import pause
+from connect_site.workspaces.models import User
 from knowledge.conflicts import disagreeing
 from knowledge.models import Fact
 from knowledge.search import searchable
@@ -37,10 +38,11 @@ def recheck(outgoing: Outgoing, thread: Thread) -> Hold | None:
         return Hold(Code.GATE_ERROR, "A check just before sending failed with an error, so the draft is held")
 
 
-def why_not_send(draft: Draft, *, automatic: bool) -> str:
-    answering = not automatic and draft.messages.exists()
+def why_not_send(draft: Draft, *, by: User | None) -> str:
+    """Only a person can tell whether somebody who unsubscribed has asked for this reply."""
+    answering = by and not by.is_key and draft.messages.exists()
     asked = [draft.thread.contact.address] if answering else []
-    return why_not_contact(draft.workspace, draft.recipients, asked=asked, automatic=automatic)
+    return why_not_contact(draft.workspace, draft.recipients, asked=asked, automatic=not by)
 
 
 def predate_restore(messages: Iterable[Message]) -> bool:
@@ -55,7 +57,7 @@ def before_restore(outgoing: Outgoing, thread: Thread) -> Hold | None:
 
 
 def no_contact(outgoing: Outgoing, thread: Thread) -> Hold | None:
-    why = why_not_send(outgoing.draft, automatic=outgoing.automatic)
+    why = why_not_send(outgoing.draft, by=outgoing.by)
     return Hold(Code.NO_CONTACT, why) if why else None
 
 

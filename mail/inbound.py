@@ -12,7 +12,7 @@ from django.utils import timezone
 from mail import bounces, leases, storing, threads
 from mail.contacting import restrict
 from mail.filters import Drop, Origin, dmarc_is_customers, is_unsubscribe, mask_codes, origin, screen
-from mail.models import Mailbox, Message, RawMail, Restriction, Thread
+from mail.models import Contact, Mailbox, Message, RawMail, Restriction, Thread
 from mail.reading import Address, Letter, read_letter
 from mail.rules import rules_for
 from mail.terms import Dmarc, Priority, Stage, State
@@ -87,8 +87,8 @@ def admit(message: Message, letter: Letter, raw: bytes, source: Origin) -> None:
     message.code = message.reason = ""
     if message.state != State.IMPORTED:
         _give_turn(message, letter, thread)
-    if contact.address and not message.posted and is_unsubscribe(letter):
-        restrict(message.workspace, contact.address, Restriction.Kind.UNSUBSCRIBED, "Asked us by mail")
+    if not message.posted:
+        _unsubscribe_if_asked(contact, letter)
     storing.save(message, letter, raw)
     leases.wake_for(thread)
 
@@ -99,6 +99,8 @@ def _take(message: Message, letter: Letter, raw: bytes, caught: Drop | None = No
     if known := storing.known(message.workspace, letter):
         if known.mailbox == message.mailbox and message.uid:  # Restoring must find it where it is now.
             Message.objects.filter(pk=known.pk).update(uid=message.uid, uid_validity=message.uid_validity)
+        if known.posted and not message.posted:
+            _believe(known, letter)
         return known
     rules = rules_for(message.workspace)
     source = origin(letter, rules)
@@ -112,6 +114,19 @@ def _take(message: Message, letter: Letter, raw: bytes, caught: Drop | None = No
     if letter.report and not message.posted:  # Or a poster could have any address suppressed.
         bounces.apply(message.workspace, letter.report)
     return message
+
+
+def _believe(posted: Message, letter: Letter) -> None:
+    """The mail server has a mail that a program posted first, so it does what the post could not."""
+    if posted.thread:
+        _unsubscribe_if_asked(posted.thread.contact, letter)
+    if letter.report:
+        bounces.apply(posted.workspace, letter.report)
+
+
+def _unsubscribe_if_asked(contact: Contact, letter: Letter) -> None:
+    if contact.address and is_unsubscribe(letter):
+        restrict(contact.workspace, contact.address, Restriction.Kind.UNSUBSCRIBED, "Asked us by mail")
 
 
 def _related(message: Message, customer: str, letter: Letter) -> list[Thread]:
@@ -162,5 +177,5 @@ def _answer_by_hand(message: Message, letter: Letter, thread: Thread) -> Message
         state__in=[State.SENT, State.IMPORTED],
         received_at__gte=message.received_at,
     )
-    by_hand = since.filter(ours=True, outgoing=None, references__contains=[letter.message_id])
+    by_hand = since.filter(ours=True, aside=False, outgoing=None, references__contains=[letter.message_id])
     return by_hand.order_by("received_at").first()

@@ -25,7 +25,7 @@ def restore(message: Message) -> Message:
 
 
 def _from_server(message: Message) -> bytes:
-    if message.posted:
+    if message.posted and not message.uid:
         raise Refused("Connect kept no copy of this form post, and asked its sender to email instead.")
     try:
         raw = fetch_again(message.mailbox, message.uid, message.uid_validity)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 
+from connect_site.runtime import pause
 from connect_site.runtime.tasks import queue
 from mail import storing, threads
 from mail.filters import Rules, origin
@@ -33,9 +34,15 @@ def take_sent(mailbox: Mailbox, raw: bytes, arrival: Arrival) -> Message | None:
     if known := storing.known(mailbox.workspace, letter):
         return known
     rules = rules_for(mailbox.workspace)
-    if _is_not_a_persons(mailbox, letter, rules):
-        return None
     message = arrival.message(mailbox)
+    if _is_stored_reply(mailbox, letter):
+        return None
+    if _is_a_robots(letter, rules):
+        # What the backed-up installation sent by itself is kept, for staff to see and for its bounce to
+        # find. It settles nothing, since it may be only “we have your mail”.
+        if not (letter.header("x-connect-reply") and pause.is_in_doubt(message.received_at)):
+            return None
+        message.aside = True
     if not (thread := _thread_for(message, letter, rules)):
         return None
     storing.describe(message, letter, Address(mailbox.address, letter.sender.name or mailbox.address))
@@ -43,7 +50,7 @@ def take_sent(mailbox: Mailbox, raw: bytes, arrival: Arrival) -> Message | None:
     message.state = State.IMPORTED if arrival.history else State.SENT
     message.mailbox, message.reason = thread.mailbox, arrival.fault or letter.fault
     storing.save(message, letter, raw)
-    if not arrival.history:
+    if not (arrival.history or message.aside):
         Thread.objects.filter(pk=thread.pk).update(automation=Automation.TAKEN_OVER)
         _answered_by(message).update(
             state=State.ANSWERED_BY_PERSON, reply=message, code="", reason="", step=""
@@ -52,14 +59,17 @@ def take_sent(mailbox: Mailbox, raw: bytes, arrival: Arrival) -> Message | None:
     return message
 
 
-def _is_not_a_persons(mailbox: Mailbox, letter: Letter, rules: Rules) -> bool:
-    """Our own replies, and robots' mail. Some servers file password links and a web form's mail here too."""
+def _is_stored_reply(mailbox: Mailbox, letter: Letter) -> bool:
+    ours = Message.within(mailbox.workspace).filter(ours=True)
+    same = Q(identity=letter.header("x-connect-reply")) | Q(message_id=letter.message_id or None)
+    return ours.filter(same).exists() or storing.was_our_reply(mailbox.workspace, letter)
+
+
+def _is_a_robots(letter: Letter, rules: Rules) -> bool:
+    """Some servers file password links and a web form's mail here too."""
     if has_auto_reply_header(letter) or (origin(letter, rules).relayed and not letter.references):
         return True
-    ours = Message.within(mailbox.workspace).filter(ours=True)
-    by_robot = letter.header("auto-submitted").lower().startswith("auto") or bool(letter.report)
-    same = Q(identity=letter.header("x-connect-reply")) | Q(message_id=letter.message_id or None)
-    return by_robot or ours.filter(same).exists() or storing.was_our_reply(mailbox.workspace, letter)
+    return letter.header("auto-submitted").lower().startswith("auto") or bool(letter.report)
 
 
 def _thread_for(message: Message, letter: Letter, rules: Rules) -> Thread | None:

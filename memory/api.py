@@ -22,14 +22,21 @@ from connect_site.workspaces.models import Workspace
 from connect_site.workspaces.scoping import MemberRequest, owned_or_404
 from mail.models import Contact, Mailbox
 from mail.terms import Channel
-from memory.models import Memory, Tier
+from memory.models import LONGEST_KEY, Memory, Tier
 from memory.tags import validate_tags
 
 router = Resource("Memory")
 
-TIERS = {tier: tier.label.lower() for tier in Tier}
+TIERS = {
+    Tier.WORKSPACE: "workspace",
+    Tier.CHANNEL: "channel",
+    Tier.ENDPOINT: "mailbox",
+    Tier.CONTACT: "contact",
+}
 ChannelName = Annotated[str, one_of(Channel)]
-Key = Annotated[str, Field(min_length=1, max_length=100, description="For one key the narrowest tier wins.")]
+Key = Annotated[
+    str, Field(min_length=1, max_length=LONGEST_KEY, description="For one key the narrowest tier wins.")
+]
 Directives = Annotated[list[Annotated[str, Field(max_length=200)]], passing(validate_tags)]
 
 

@@ -9,6 +9,8 @@ from mail.models import Contact, Mailbox
 from mail.terms import Channel
 from memory.tags import validate_tags
 
+LONGEST_KEY = 100
+
 
 class Tier(models.IntegerChoices):
     """From widest to narrowest."""
@@ -24,7 +26,9 @@ class Memory(Owned):
     channel = models.CharField(max_length=8, choices=Channel, blank=True)
     mailbox = models.ForeignKey(Mailbox, models.CASCADE, null=True, blank=True, related_name="+")
     contact = models.ForeignKey(Contact, models.CASCADE, null=True, blank=True, related_name="+")
-    key = models.CharField(max_length=100, help_text="What it is about. For one key the narrowest tier wins.")
+    key = models.CharField(
+        max_length=LONGEST_KEY, help_text="What it is about. For one key the narrowest tier wins."
+    )
     text = models.TextField(blank=True, help_text="Shapes how mail is handled. It never supports a claim.")
     tags = ArrayField(models.CharField(max_length=200), default=list, blank=True, validators=[validate_tags])
 
@@ -54,7 +58,7 @@ class Memory(Owned):
         return reverse("admin:memory_memory_change", args=[self.pk])
 
     def clean(self) -> None:
-        self.key = " ".join(self.key.lower().split())
+        self.key = " ".join(self.key.lower().split())[:LONGEST_KEY]  # Lower case can be longer.
         self.channel = self.channel if self.tier == Tier.CHANNEL else ""
         self.mailbox = self.mailbox if self.tier == Tier.ENDPOINT else None
         self.contact = self.contact if self.tier == Tier.CONTACT else None

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Annotated, Any
 from uuid import UUID, uuid4
 
+from django.core.exceptions import ValidationError
 from django.db.models import Count, Q, QuerySet
 from django.http import Http404
 from ninja import File, Form, Query, UploadedFile
@@ -75,6 +76,8 @@ def upload_file(request: MemberRequest, new: Form[NewImport], file: File[Uploade
     name, batch = file.name or "", Batch(uuid4())
     if (file.size or 0) > LARGEST_FILE:
         raise HttpError(413, str(imports.too_large(name)))
+    if new.may_replace and (off := [one for one in Import.USE if new.given().get(one) is False]):
+        raise ValidationError({off[0]: "Replacing a Source turns nothing off. Change the Source itself."})
     intake.take(
         request.workspace,
         name,

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
+from django_q.models import Task
 
 from assistant.models import Conversation, PrivacyAction, Rehearsal, RehearsedMail, Retention, Turn
 from assistant.privacy import deleting
@@ -23,9 +24,11 @@ WORK = "assistant.privacy.retention.delete_a_slice"
 LOOK_AGAIN = timedelta(hours=1)  # Also how long a slice whose worker died is put off.
 SLICE = 100  # Rows of each kind,
 REHEARSED_SLICE = 1000  # and of these, on which little hangs.
+FAILED_TASKS_STAY = timedelta(days=7)  # The queue keeps their errors, and an error may quote a row.
 
 
 def sweep() -> None:
+    Task.objects.filter(stopped__lt=Now() - FAILED_TASKS_STAY).delete()
     due = Retention.objects.filter(days__isnull=False, due_at__lte=Now())
     for pk in due.values_list("pk", flat=True):
         with transaction.atomic():

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.contrib.postgres.expressions import ArraySubquery
 from django.core.exceptions import ValidationError
-from django.db.models import F, OuterRef, Prefetch, QuerySet
+from django.db.models import Case, Exists, F, OuterRef, Prefetch, QuerySet, Value, When
 from ninja import Query, Schema
 from ninja.errors import HttpError
 from pydantic import Field, StrictInt
@@ -12,7 +12,7 @@ from pydantic import Field, StrictInt
 from autonomy import drafts
 from autonomy.api.threads import AS_READ, locked_thread, require_read
 from autonomy.inbox.forms.mails import MOST_CC, Reply
-from autonomy.models import Citation, Draft, DraftFile, Revision
+from autonomy.models import Citation, Draft, DraftFile, Outgoing, Revision
 from autonomy.terms import Verdict
 from connect_site.rest.paging import Paging, page_of
 from connect_site.rest.resources import Resource
@@ -23,7 +23,7 @@ from mail import threads
 
 router = Resource("Drafts")
 
-Status = Annotated[str, one_of(Draft.Status)]
+Status = Annotated[str, one_of([*Draft.Status, Outgoing.Status.UNCERTAIN])]
 Text = Annotated[str, Field(min_length=1, max_length=drafts.LONGEST_DRAFT)]
 Addresses = Annotated[list[str], Field(max_length=MOST_CC, examples=[[]])]
 
@@ -61,14 +61,16 @@ class DraftOut(Out):
     id: UUID
     thread_id: UUID
     purpose: Annotated[str, one_of(Draft.Purpose)]
-    status: Status = Field(description="`released` is in the outbox.")
+    status: Status = Field(
+        validation_alias="fate", description="`released` is in the outbox. `uncertain` may have arrived."
+    )
     code: str = Field(description="Why it is or was held.")
     reason: str
     writer: str = Field(description="Empty unless Connect drafted it.")
     confidence: int | None = Field(description="In per cent.")
     to: str = Field(validation_alias="recipients.0")
     cc: list[str]
-    revision: int = Field(validation_alias="newest.0.number")
+    revision: int = Field(validation_alias="newest.0.number", description="It counts changes to the text.")
     text: str = Field(validation_alias="newest.0.text")
     edited_by: Actor | None = Field(validation_alias="newest.0.by")
     sentences: list[SentenceOut] = Field(validation_alias="newest.0.sentences")
@@ -88,7 +90,9 @@ class DraftOut(Out):
         traced = revisions.prefetch_related(Prefetch("sentences__citations", citations))
         files = DraftFile.objects.filter(draft=OuterRef("pk")).order_by("created_at").values("name")
         rows = Draft.within(workspace).select_related("thread__contact")
-        return rows.annotate(file_names=ArraySubquery(files)).prefetch_related(
+        uncertain = Outgoing.objects.filter(draft=OuterRef("pk"), status=Outgoing.Status.UNCERTAIN)
+        fate = Case(When(Exists(uncertain), then=Value(Outgoing.Status.UNCERTAIN.value)), default=F("status"))
+        return rows.annotate(fate=fate, file_names=ArraySubquery(files)).prefetch_related(
             Prefetch("revisions", traced[:1], to_attr="newest")
         )
 
@@ -115,7 +119,9 @@ class NewReply(In):
 
 @router.get("/drafts", response=page_of(DraftOut))
 def list_drafts(request: MemberRequest, query: Query[DraftFilters]) -> Any:
-    return query.page(DraftOut.rows(request.workspace), "thread_id", "status")
+    rows = DraftOut.rows(request.workspace)
+    stored = Draft.Status.FAILED if query.status == Outgoing.Status.UNCERTAIN else query.status
+    return query.page(rows.filter(status=stored) if stored else rows, "thread_id", status="fate")
 
 
 @router.get("/drafts/{uuid:id}", response=DraftOut)

@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import Annotated, Any
 from uuid import UUID
 
+from django.core.exceptions import ValidationError
 from django.db.models import OuterRef, QuerySet, Subquery
 from ninja import Query
 from ninja.errors import HttpError
@@ -78,7 +79,9 @@ class ThreadFilters(Paging):
 
 class ThreadChanges(In):
     owner_id: UUID | None = Field(UNSET, description="A member, or null for nobody.")
-    stage: StageName = Field(UNSET, description="`resolved` and `spam` discard a held draft.")
+    stage: StageName = Field(
+        UNSET, description="`resolved` and `spam` discard a held draft, and need `last_message_id`."
+    )
     priority: PriorityName = UNSET
     automation: AutomationName = UNSET
     tags: list[str] = Field(
@@ -110,6 +113,8 @@ def change_thread(request: MemberRequest, id: UUID, changes: ThreadChanges) -> T
     thread, given, by = locked_thread(request, id), changes.model_fields_set, request.user
     if "last_message_id" in given:
         require_read(thread, changes.last_message_id)
+    elif changes.stage in (Stage.RESOLVED, Stage.SPAM):
+        raise ValidationError({"last_message_id": "Give it to close a thread, so that no mail goes unread."})
     if "owner_id" in given:
         owner = named(members_of(request), changes.owner_id, "owner_id") if changes.owner_id else None
         handling.assign(thread, owner, by=by)

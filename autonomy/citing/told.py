@@ -103,7 +103,11 @@ def _rewording(fact: Fact, in_use: QuerySet[Fact]) -> Fact | None:
     newer = in_use.filter(
         source=fact.source_id, heading=fact.heading, created_at__gt=cited or fact.created_at
     )
-    near = newer.order_by(CosineDistance("embedding", fact.embedding))[:MOST_COMPARED]
+    alike = newer.filter(embedding_model=fact.embedding_model)
+    near = [
+        *alike.order_by(CosineDistance("embedding", fact.embedding))[:MOST_COMPARED],
+        *newer.exclude(embedding_model=fact.embedding_model),  # While the search model is being changed.
+    ]
     # By their texts alone, since the heading that they share would make any two seem alike.
     likeness = {other: float(vector(other.text) @ vector(fact.text)) for other in near}
     return max(

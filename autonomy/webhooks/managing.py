@@ -24,7 +24,7 @@ def save(webhook: Webhook) -> Webhook:
         webhook.save()
         return webhook
     row = Webhook.objects.filter(pk=webhook.pk)
-    row.exclude(url=webhook.url).update(failing_since=None)
+    row.exclude(url=webhook.url, on=True).update(failing_since=None)
     row.update(url=webhook.url, events=webhook.events, on=webhook.on, not_before=Now())
     return webhook
 

@@ -19,6 +19,7 @@ from connect_site.rest.resources import Resource
 from connect_site.rest.shapes import UNSET, In, Out, named, one_of
 from connect_site.workspaces.models import Workspace
 from connect_site.workspaces.scoping import MemberRequest, owned_or_404
+from mail import storing
 from mail.models import Attachment, Mailbox, Message, RawMail
 from mail.terms import Dmarc, State
 from mail.webforms import posting
@@ -104,7 +105,10 @@ def post_raw_mail(request: MemberRequest, into: Form[IntoMailbox], file: File[Up
     mailbox = named(Mailbox.within(request.workspace), into.mailbox_id, "mailbox_id")
     if (file.size or 0) > LARGEST_MAIL:
         raise HttpError(413, f"A mail can have at most {LARGEST_MAIL // MEGABYTE} MB.")
-    return posting.take_mail(mailbox, file.read())
+    message = posting.take_mail(mailbox, file.read())
+    if message.code == storing.DELETED:
+        raise HttpError(410, "Connect has had this mail, and it has been erased or is kept no longer.")
+    return message
 
 
 @router.get("/messages/{uuid:id}", response=MessageOut)

@@ -5,7 +5,6 @@ It is only a head start. The cursor still comes to each of these mails, and know
 
 import logging
 from contextlib import suppress
-from typing import Any
 
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 
@@ -17,7 +16,7 @@ from mail.urgency import WORDS, sounds_urgent
 
 logger = logging.getLogger(__name__)
 
-MOST_AT_ONCE = 20  # Any more is a word in somebody's footer.
+MOST_AT_ONCE = 20  # By subject, and by body. Any more is a word in somebody's footer.
 MOST_OF_A_SENDER = 5  # Any more is a relay that carries many customers' mail.
 
 
@@ -26,8 +25,9 @@ def take_urgent(inbox: Folder) -> None:
         return
     try:
         if uids := inbox.unsearched():
-            found = inbox.client.search(["UID", f"{uids[0]}:{uids[-1]}", *_any_word()])
-            for uid in sorted(found)[-MOST_AT_ONCE:]:
+            among = ["UID", f"{uids[0]}:{uids[-1]}"]
+            found = [sorted(inbox.client.search([*among, *_any_word(part)])) for part in ("SUBJECT", "BODY")]
+            for uid in dict.fromkeys(uid for some in found for uid in some[-MOST_AT_ONCE:]):
                 _take_if_urgent(inbox, uid)
     except IMAPClientAbortError:
         raise
@@ -55,6 +55,5 @@ def _urgent_sender(raw: bytes | None) -> str | None:
     return None
 
 
-def _any_word() -> list[Any]:
-    keys = [[place, word] for word in WORDS for place in ("SUBJECT", "BODY")]
-    return [*["OR"] * (len(keys) - 1), *(part for key in keys for part in key)]
+def _any_word(part: str) -> list[str]:
+    return [*["OR"] * (len(WORDS) - 1), *(one for word in WORDS for one in (part, word))]

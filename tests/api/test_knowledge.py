@@ -49,6 +49,8 @@ def test_an_upload_shows_its_progress_and_what_became_of_each_file(desk, api):
     made, again = (api.upload("/imports", "all.zip", content.getvalue(), **fields).json() for _ in range(2))
     assert (made["finished"], again) == (False, made)
     assert fault(api.upload("/imports", "all.zip", b"Other bytes", **fields))[0] == 409
+    off = {"may_replace": "true", "prices_may_be_quoted": "false"}
+    assert "turns nothing off" in fault(api.upload("/imports", "a.txt", b"It costs 5.", **off))[2]
     assert "internl:" in fault(api.upload("/imports", "a.txt", b"Secret.", internl="true"))[2]
     desk.run()
     assert api.get(f"/imports/{made['id']}").json() == made | {

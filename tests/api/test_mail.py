@@ -1,5 +1,7 @@
 """Posting mail, and answering it."""
 
+from assistant.privacy import erasing
+from assistant.privacy.people import Person
 from autonomy import drafts
 from autonomy.models import FollowUp
 from autonomy.models.offers import Offer
@@ -75,7 +77,6 @@ def test_raw_mail_proves_nothing_about_its_sender(desk, api):
     assert message["dmarc"] == "unknown"
     assert api.get(f"/attachments/{message['attachments'][0]['id']}").content == b"x"
     assert api.get(f"/messages/{message['id']}/raw").content == raw
-    assert str(receive(desk.mailbox, raw).pk) == message["id"]
 
     bounce = (BOUNCE % real.reply.message_id).encode()
     assert (
@@ -83,8 +84,18 @@ def test_raw_mail_proves_nothing_about_its_sender(desk, api):
     )
     desk.run()
     assert not Restriction.objects.exists()
-    receive(desk.mailbox, bounce.replace(b"Undelivered", b"Undeliverable"))
-    assert Restriction.objects.get().address == CUSTOMER  # As the same words do from the mail server.
+
+    # The same mails count once the mail server has them.
+    assert str(receive(desk.mailbox, raw).pk) == message["id"]
+    assert Restriction.objects.get(address=CUSTOMER).kind == Restriction.Kind.UNSUBSCRIBED
+    receive(desk.mailbox, bounce)
+    assert Restriction.objects.filter(address=CUSTOMER, kind=Restriction.Kind.SUPPRESSED).exists()
+
+
+def test_an_erased_mail_cannot_be_posted_again(desk, api):
+    message = receive(desk.mailbox, raw := eml(QUESTION))
+    erasing.erase(Person.of(message.thread.contact), by=None)
+    assert fault(api.upload("/messages/raw", "a.eml", raw, mailbox_id=desk.mailbox.pk))[:2] == (410, "gone")
 
 
 def test_posts_keep_to_the_allowance_and_need_a_sender(workspace, api):
@@ -147,7 +158,9 @@ def test_what_a_key_decides_is_no_review(workspace, api, staff):
     sent, discarded, resolved, by_a_person = (drafted(workspace) for _ in range(4))
     api.post(f"/drafts/{sent.pk}/send", revision=1)
     api.post(f"/drafts/{discarded.pk}/discard", revision=1)
-    api.patch(f"/threads/{resolved.thread_id}", stage="resolved")
+    path = f"/threads/{resolved.thread_id}"
+    assert "last_message_id: Give it" in fault(api.patch(path, stage="resolved"))[2]
+    api.patch(path, stage="resolved", last_message_id=api.get(path).json()["last_message_id"])
     drafts.discard(by_a_person, by=staff)
     api.patch(f"/threads/{by_a_person.thread_id}", stage="open")
     statuses = [fresh(one).status for one in (sent, discarded, resolved, by_a_person)]

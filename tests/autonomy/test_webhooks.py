@@ -257,3 +257,9 @@ def test_a_bad_webhook_is_refused_with_the_cause(client, manager, webhook, monke
     form = {"url": webhook.url, "events": ["reply.sent"]} | typed
     assert cause in client.post(reverse("admin:autonomy_webhook_add"), form).text
     assert Webhook.objects.count() == 1
+
+
+def test_turning_a_webhook_on_again_forgets_how_long_it_had_failed(webhook):
+    Webhook.objects.update(on=False, failing_since=timezone.now() - timedelta(days=3))
+    managing.save(webhook)
+    assert (fresh(webhook).on, fresh(webhook).failing_since) == (True, None)

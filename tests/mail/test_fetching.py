@@ -9,7 +9,7 @@ from imapclient.exceptions import IMAPClientAbortError
 from autonomy.models import Draft, Notice
 from connect_site.errors import Refused
 from mail import history, imap, inbound
-from mail.fetching import folders, rounds
+from mail.fetching import folders, rounds, urgent
 from mail.models import Cursor, Exclusion, Intake, Mailbox, Message, RawMail, Thread
 from mail.restoring import restore
 from mail.terms import State
@@ -47,6 +47,18 @@ def test_urgent_mail_is_taken_out_of_a_backlog_with_its_senders_other_mail(desk,
     while fetch():
         pass
     assert subjects()[4:] == ["Plain 2", "Plain 3", "Lookalike"]
+
+
+def test_a_word_in_many_footers_does_not_hide_an_urgent_subject(desk, mailroom, monkeypatch):
+    monkeypatch.setattr(rounds, "BATCH", 1)
+    monkeypatch.setattr(urgent, "MOST_AT_ONCE", 1)
+    for number, subject in enumerate(["First", "Second", "Urgent", "Later", "Last"]):
+        mailroom.deliver(
+            eml("If this is not for you, tell us immediately.", subject, f"c{number}@post.example")
+        )
+    fetch()
+    assert "Urgent" in subjects()
+    assert "Second" not in subjects()
 
 
 def test_mail_from_before_the_mailbox_was_added_is_not_answered(desk, mailroom):

@@ -7,6 +7,7 @@ from assistant import agent
 from autonomy import drafts
 from autonomy.models import Draft
 from autonomy.notices.posting import _compose
+from connect_site.runtime import pause, secret
 from mail.models import Exclusion, Mailbox, Message, Thread
 from mail.terms import State
 from tests.support.desk import QUESTION, UNKNOWN, fresh
@@ -53,6 +54,21 @@ def test_a_provider_that_files_sent_mail_is_left_to_it_even_if_it_changes_the_id
     put_in_sent(mailroom, theirs)
     fetch_all(desk)
     assert (in_sent(mailroom), Message.objects.count()) == ([theirs], 2)
+
+
+@pytest.mark.parametrize("restored", [True, False])
+def test_what_the_backed_up_installation_sent_is_shown_and_settles_nothing(desk, mailroom, restored):
+    if restored:
+        secret.check()
+        pause.begin()
+    automatic = {"X_Connect_Reply": "0f" * 16, "Auto_Submitted": "auto-replied"}
+    answer_by_hand(mailroom, "<asked@post.example>", **automatic)
+    fetch_all(desk)
+    message = desk.mail(
+        UNKNOWN, Message_ID="<asked@post.example>", received_at=timezone.now() - timedelta(hours=1)
+    )
+    assert (message.state, message.thread.automation) == (State.HELD, "on")
+    assert [one.text for one in message.thread.messages.filter(ours=True)] == ["We do, in May."] * restored
 
 
 def test_staffs_own_reply_joins_the_thread_and_withdraws_the_draft(desk, mailroom):

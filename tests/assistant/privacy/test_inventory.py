@@ -23,11 +23,11 @@ KEPT_ON_PURPOSE = """
 HOLDS_NO_CUSTOMERS = """
     auth.Permission auth.Group contenttypes.ContentType sessions.Session django_q.Schedule django_q.OrmQ
     workspaces.User workspaces.Workspace workspaces.Membership workspaces.OperatorVisit workspaces.Invitation
-    workspaces.Tally ai.ChatModel
+    workspaces.Tally workspaces.ApiKey workspaces.Receipt ai.ChatModel runtime.Installation
     mail.Mailbox mail.Grant mail.Cursor mail.Intake mail.WebForm mail.Fingerprint
     knowledge.Conflict knowledge.Lookup knowledge.Site knowledge.Page
     autonomy.Policy autonomy.Decision autonomy.Citation autonomy.Outgoing autonomy.Presence autonomy.Notice
-    autonomy.Outage autonomy.Subscription autonomy.Trial autonomy.Standing
+    autonomy.Outage autonomy.Subscription autonomy.Trial autonomy.Standing autonomy.Webhook autonomy.Delivery
     assistant.Checklist assistant.Tally assistant.StaleDay assistant.Retention assistant.PrivacyAction
 """
 

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
-from django_q.models import OrmQ
+from django_q.models import OrmQ, Task
 
 from assistant.models import Conversation, PrivacyAction, Rehearsal, RehearsedMail, Retention
 from assistant.privacy import retention
@@ -124,3 +124,11 @@ def test_it_works_in_slices_and_stops_when_it_is_switched_off(desk, manager, lat
     retention.set_period(desk.workspace, 30, by=manager)
     assert sweep_all(desk) == 4  # The last finds nothing.
     assert not Contact.objects.exists()
+
+
+def test_the_errors_of_failed_tasks_go_after_a_week(db):
+    for name, days in (("old", 8), ("new", 6)):
+        then = timezone.now() - timedelta(days=days)
+        Task.objects.create(id=name, name=name, started=then, stopped=then, success=False)
+    retention.sweep()
+    assert Task.objects.get().name == "new"
