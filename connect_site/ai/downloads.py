@@ -1,12 +1,10 @@
 """Fetches each local model once, and keeps it ready to run in the per-user cache."""
 
-import fcntl
 import hashlib
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,6 +12,7 @@ from typing import Any
 
 from connect_site.errors import SetupError
 from connect_site.home import cache_dir
+from connect_site.locks import file_lock
 
 LAYOUT = 2  # Raise it when `graphs` changes what it builds, so that old graphs are not reused.
 PUBLISHED_GRAPH = "onnx/model.onnx"
@@ -57,8 +56,10 @@ def fetch_once(model: Model, choose: Callable[[Callable[..., Any]], None]) -> Pa
 def _made_once(folder: Path, model: Model, make: Callable[[Path, Path], None]) -> Path:
     if folder.is_dir():
         return folder
+    say_waiting = partial(_say, f"Waiting for another process that is fetching {model.name}")
     try:
-        with _lock(folder, model):
+        folder.parent.mkdir(exist_ok=True)
+        with file_lock(folder.parent / f".{folder.name}.lock", on_wait=say_waiting):
             if not folder.is_dir():
                 _prepare(folder, make)
     except OSError as error:
@@ -67,18 +68,6 @@ def _made_once(folder: Path, model: Model, make: Callable[[Path, Path], None]) -
             "Make room there, or set CONNECT_CACHE to another folder."
         ) from error
     return folder
-
-
-@contextmanager
-def _lock(folder: Path, model: Model) -> Iterator[None]:
-    folder.parent.mkdir(exist_ok=True)
-    with (folder.parent / f".{folder.name}.lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            _say(f"Waiting for another process that is fetching {model.name}")
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
 
 
 def _prepare(folder: Path, make: Callable[[Path, Path], None]) -> None:

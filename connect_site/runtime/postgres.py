@@ -18,7 +18,7 @@ import psycopg
 
 from connect_site.errors import SetupError
 from connect_site.home import home_dir
-from connect_site.runtime.locks import file_lock, try_lock
+from connect_site.locks import file_lock, try_lock
 from connect_site.runtime.programs import MAJOR_VERSION, postgres_programs
 
 NAME = "connect"  # Of the database and of its owner.

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from connect_site import home
 from connect_site.errors import SetupError
-from connect_site.runtime.locks import file_lock
+from connect_site.locks import file_lock
 
 MAJOR_VERSION = 18  # For a new home.
 ROOTS_CACHE = Path("/var/cache") / home.APP_NAME

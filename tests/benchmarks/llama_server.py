@@ -19,7 +19,7 @@ import safetensors
 from huggingface_hub import hf_hub_download
 
 from connect_site.home import cache_dir
-from connect_site.runtime.locks import file_lock
+from connect_site.locks import file_lock
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"

@@ -1,15 +1,19 @@
+"""Locks on files, between the processes of one machine."""
+
 import fcntl
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 
 @contextmanager
-def file_lock(path: Path) -> Iterator[None]:
+def file_lock(path: Path, *, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
     """Waits until no other process on this machine is inside."""
     with path.open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+        if not try_lock(file):
+            on_wait()
+            fcntl.flock(file, fcntl.LOCK_EX)
         yield
 
 
