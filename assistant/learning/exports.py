@@ -12,6 +12,7 @@ from connect_site.errors import Refused
 from connect_site.workspaces.models import User, Workspace
 from knowledge import exporting as knowledge
 from knowledge.models import Import
+from knowledge.readers.archives import bytes_of, is_safely_packed
 from knowledge.readers.decoding import decode
 from knowledge.readers.limits import LARGEST_UNPACKED, megabytes
 from memory import exporting as memory
@@ -78,13 +79,10 @@ class _Export:
         self.room -= member.file_size
         if self.room < 0:
             raise Refused(f"The export unpacks to over {megabytes(LARGEST_UNPACKED)}.")
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        if not is_safely_packed(member):
             raise Refused("The export is packed by an unusual method. Zip it again with Deflate.")
-        try:
-            with self.archive.open(member) as file:
-                content = file.read(member.file_size)
-        except Exception:  # zipfile and zlib raise half a dozen kinds.
-            raise Refused(f"{path} in the export is damaged or has a password.") from None
+        if (content := bytes_of(self.archive, member)) is None:
+            raise Refused(f"{path} in the export is damaged or has a password.")
         try:
             return decode(content)
         except Refused as cause:

@@ -11,8 +11,6 @@ from knowledge.readers.limits import LARGEST_FILE, LARGEST_UNPACKED, MOST_MEMBER
 _LITTER = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}
 _ENCRYPTED = 0x1
 _UTF8_NAME = 0x800
-# Python unpacks these two a piece at a time. A few bytes of bzip2 or LZMA can swell to gigabytes in one step.
-_SAFE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _ENTRY_MARK = b"PK\x01\x02"
 _MOST_ENTRIES = MOST_MEMBERS * 20  # With folders, litter, and the parts of Office files stored as they are.
 
@@ -34,6 +32,20 @@ def unpack(name: str, content: bytes) -> Iterator[tuple[str, bytes | Refused]]:
     except Refused as cause:
         raise Refused(f"{name} cannot be read: {cause}") from None
     return ((path, _member(archive, path, member)) for path, member in members.items())
+
+
+def is_safely_packed(member: zipfile.ZipInfo) -> bool:
+    """Python unpacks these two a piece at a time. A few bytes of bzip2 or LZMA can swell to gigabytes."""
+    return member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+
+
+def bytes_of(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes | None:
+    """Of a member that is safely packed. None if it is damaged or has a password."""
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)
+    except Exception:  # zipfile and zlib raise half a dozen kinds.
+        return None
 
 
 def _open(content: bytes) -> tuple[zipfile.ZipFile, dict[str, zipfile.ZipInfo]]:
@@ -80,12 +92,10 @@ def _member(archive: zipfile.ZipFile, path: str, member: zipfile.ZipInfo) -> byt
         cause = "it is a zip inside a zip. Add it by itself."
     elif member.file_size > LARGEST_FILE:
         cause = f"it is over {megabytes(LARGEST_FILE)}. Split it into smaller files."
-    elif member.compress_type not in _SAFE_METHODS:
+    elif not is_safely_packed(member):
         cause = "it is packed by an unusual method. Zip it again with the standard one (Deflate)."
+    elif (content := bytes_of(archive, member)) is None:
+        cause = "it is damaged. Zip it again."
     else:
-        try:
-            with archive.open(member) as file:
-                return file.read(member.file_size + 1)
-        except Exception:  # zipfile and zlib raise half a dozen kinds for a damaged member.
-            cause = "it is damaged. Zip it again."
+        return content
     return Refused(f"{path} cannot be read: {cause}")
