@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from knowledge.derivation import cues
-from knowledge.derivation.sentence import Gap, Sentence
+from knowledge.derivation.sentence import Break, Sentence
 
 _MOST_ASIDES = 4  # Sentences of explanation between two steps.
 _FEWEST_STEPS = 3  # Before another set can begin.
@@ -40,7 +40,7 @@ def _opens(pair: Sequence[Sentence], *, introduced: bool) -> bool:
     first = pair[0].text
     if not cues.is_step(first) or not any(cues.is_on_screen(sentence.text) for sentence in pair):
         return False
-    goes_on = len(pair) > 1 and pair[1].gap is not Gap.PARAGRAPH and cues.is_step(pair[1].text)
+    goes_on = len(pair) > 1 and pair[1].follows is not Break.PARAGRAPH and cues.is_step(pair[1].text)
     return introduced or goes_on or first.endswith(":")
 
 
@@ -55,11 +55,11 @@ def _end(sentences: Sequence[Sentence], first: int) -> int:
         begun = place - first >= _FEWEST_STEPS or _STARTS_OVER.match(sentences[first].text)
         if begun and not announced and (_starts_over(sentence) or _repeats(sentences, first, place)):
             break
-        if sentence.gap is not Gap.SPACE:
+        if sentence.follows is not Break.SPACE:
             promised = announced and place == end
         step = cues.is_step(sentence.text)
         if (
-            sentence.gap is Gap.PARAGRAPH
+            sentence.follows is Break.PARAGRAPH
             and not announced
             and not (step and cues.is_on_screen(sentence.text))
         ):
@@ -71,11 +71,11 @@ def _end(sentences: Sequence[Sentence], first: int) -> int:
 
 def _repeats(sentences: Sequence[Sentence], first: int, place: int) -> bool:
     """A line that repeats the opening steps gives the same steps for another device."""
-    if sentences[place].gap is Gap.SPACE or place - first < _FEWEST_STEPS:
+    if sentences[place].follows is Break.SPACE or place - first < _FEWEST_STEPS:
         return False
     pairs = zip(sentences[first : first + 2], sentences[place : place + 2], strict=False)
     return any(opening.text == again.text for opening, again in pairs)
 
 
 def _starts_over(sentence: Sentence) -> bool:
-    return sentence.gap is not Gap.SPACE and bool(_STARTS_OVER.match(sentence.text))
+    return sentence.follows is not Break.SPACE and bool(_STARTS_OVER.match(sentence.text))

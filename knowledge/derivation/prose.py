@@ -7,7 +7,7 @@ from dataclasses import replace
 from connect_site.language.sentences import sentence_spans, split_sentences
 from knowledge.derivation import cues
 from knowledge.derivation.procedures import procedures
-from knowledge.derivation.sentence import LONGEST_STATEMENT, LONGEST_WHOLE, Gap, Sentence, sentences, spans
+from knowledge.derivation.sentence import LONGEST_STATEMENT, LONGEST_WHOLE, Break, Sentence, sentences, spans
 from knowledge.derivation.statement import Shape, Statement
 from knowledge.outline import Kind, Line
 
@@ -82,14 +82,14 @@ def _paragraphs(found: Sequence[Sentence]) -> Iterator[list[Statement]]:
     promised = False  # Whether this line is what a lead-in announced.
     for sentence in found:
         last = passage[-1].text if passage else ""
-        ended = last.endswith((".", "!")) or sentence.gap is Gap.PARAGRAPH
-        if sentence.gap is not Gap.SPACE:
+        ended = last.endswith((".", "!")) or sentence.follows is Break.PARAGRAPH
+        if sentence.follows is not Break.SPACE:
             promised = last.endswith(":") or (promised and not ended)
         if passage and _belongs(last, sentence, promised=promised):
-            text = last + (" " if sentence.gap is Gap.SPACE else "\n") + sentence.text
+            text = last + (" " if sentence.follows is Break.SPACE else "\n") + sentence.text
             passage[-1] = replace(passage[-1], text=text, end=sentence.end)
             continue
-        if sentence.gap is not Gap.SPACE and ended:
+        if sentence.follows is not Break.SPACE and ended:
             yield _stating(passage)
             passage = []
         promised = False
@@ -103,7 +103,7 @@ def _belongs(statement: str, sentence: Sentence, *, promised: bool) -> bool:
         return False
     if statement.endswith(":") or cues.leans_hard(sentence.text):
         return True
-    if sentence.gap is Gap.PARAGRAPH:
+    if sentence.follows is Break.PARAGRAPH:
         return False
     if promised and not sentence.text.endswith(":"):
         return True

@@ -12,7 +12,7 @@ LONGEST_STATEMENT = 600  # The encoders read about this much well.
 LONGEST_WHOLE = 1100  # Steps and answers stay whole for as long as a reply can hold them.
 
 
-class Gap(Enum):
+class Break(Enum):
     SPACE = auto()
     LINE = auto()
     PARAGRAPH = auto()
@@ -23,7 +23,7 @@ class Sentence:
     text: str
     start: int
     end: int
-    gap: Gap
+    follows: Break
 
 
 def sentences(lines: Sequence[Line]) -> Iterator[Sentence]:
@@ -54,9 +54,9 @@ def spans(text: str) -> Iterator[tuple[int, int]]:
 def _split(lines: Sequence[Line]) -> Iterator[Sentence]:
     previous_end = 0
     for line in lines:
-        gap = Gap.LINE if line.start - previous_end <= len("\n") else Gap.PARAGRAPH
+        follows = Break.LINE if line.start - previous_end <= len("\n") else Break.PARAGRAPH
         for start, end in spans(line.text):
             if any(map(str.isalnum, line.text[start:end])):
-                yield Sentence(line.text[start:end], line.start + start, line.start + end, gap)
-                gap = Gap.SPACE
+                yield Sentence(line.text[start:end], line.start + start, line.start + end, follows)
+                follows = Break.SPACE
         previous_end = line.end
