@@ -1,11 +1,13 @@
-"""The one check on whether an address may be written to."""
+"""The do-not-contact list, and the one check on whether an address may be written to."""
 
 from collections.abc import Collection, Sequence
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.db import transaction
 
-from connect_site.workspaces.models import Workspace
+from connect_site.errors import Refused
+from connect_site.workspaces.models import Change, User, Workspace
 from mail.filters.relays import why_no_customer
 from mail.models import Restriction
 from mail.reading import Address
@@ -44,3 +46,11 @@ def restrict(workspace: Workspace, address: str, kind: str, reason: str) -> None
     Restriction.objects.get_or_create(
         workspace=workspace, address=address.lower(), kind=kind, defaults={"reason": reason[:300]}
     )
+
+
+@transaction.atomic
+def clear(entry: Restriction, *, why: str, by: User) -> None:
+    if not Restriction.objects.filter(pk=entry.pk).delete()[0]:
+        raise Refused("Somebody has just cleared this entry.")
+    was = f"{entry.get_kind_display()} ({entry.reason})" if entry.reason else entry.get_kind_display()
+    Change.log(entry.workspace, Change.Kind.CLEARED, entry.address, f"Was: {was}. {why}".strip(), by=by)

@@ -2,17 +2,15 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db import transaction
 from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.text import Truncator
 
-from connect_site.errors import Refused
-from connect_site.workspaces.models import Change, Role, User
+from connect_site.workspaces.models import Role
 from connect_site.workspaces.owned_admin import OwnedAdmin, badge, link
 from connect_site.workspaces.pages import Form
 from connect_site.workspaces.scoping import MemberRequest, has_role
-from mail.contacting import restrict
+from mail.contacting import clear, restrict
 from mail.models import Call, Contact, Restriction
 
 MOST_SHOWN = 20
@@ -110,11 +108,3 @@ class RestrictionAdmin(OwnedAdmin):
     def remove(self, request: MemberRequest, row: Restriction, form: Form) -> str:
         clear(row, why=form.cleaned_data["why"], by=request.user)
         return f"Cleared the entry for {row}."
-
-
-@transaction.atomic
-def clear(entry: Restriction, *, why: str, by: User) -> None:
-    if not Restriction.objects.filter(pk=entry.pk).delete()[0]:
-        raise Refused("Somebody has just cleared this entry.")
-    was = f"{entry.get_kind_display()} ({entry.reason})" if entry.reason else entry.get_kind_display()
-    Change.log(entry.workspace, Change.Kind.CLEARED, entry.address, f"Was: {was}. {why}".strip(), by=by)

@@ -14,8 +14,7 @@ from autonomy.models import Draft
 from autonomy.notices import finding
 from connect_site.ai.models import Usage
 from knowledge.models import Record
-from mail.admin.contacts import clear
-from mail.contacting import restrict
+from mail.contacting import clear, restrict
 from mail.inbound import Arrival, receive
 from mail.models import Contact, Restriction
 from mail.sent import take_sent
