@@ -5,10 +5,9 @@ from django.contrib import admin, messages
 from django.db.models import Count, Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.utils import timezone
 
 from connect_site.ai.chat import ModelFailed, chat_for
-from connect_site.ai.metering import spent_this_month
+from connect_site.ai.metering import calls_this_month, spent_this_month
 from connect_site.ai.models import ChatModel, Usage
 from connect_site.ai.probing import probe
 from connect_site.errors import Refused
@@ -47,8 +46,7 @@ class ChatModelAdmin(SettingsAdmin):
     ]
 
     def aside(self, request: MemberRequest, row: ChatModel) -> dict[str, Any]:
-        first = timezone.localtime().replace(day=1, hour=0, minute=0, second=0, microsecond=0)
-        calls = Usage.within(row.workspace).filter(created_at__gte=first).values("purpose")
+        calls = calls_this_month(row.workspace).values("purpose")
         chat = chat_for(row.workspace)
         return {
             "model_in_use": chat.model if chat else "",

@@ -23,6 +23,9 @@ Answer = TypeVar("Answer", bound=BaseModel)
 OPENAI_URL = "https://api.openai.com/v1"
 MOST_OUTPUT_TOKENS = 2000
 TEMPERATURE = 0
+NO_SENSE = "The chat model's answer made no sense"
+CUT_SHORT = "The chat model's answer was cut short"
+DECLINED = "The chat model refused to answer"
 
 _allowed = ContextVar("chat_model_allowed", default=True)
 
@@ -66,7 +69,7 @@ class Chat:
         try:
             return _parse(self._complete(f"{purpose} (repair)", messages, shape), shape)
         except ValidationError as error:
-            raise ModelFailed("The chat model's answer made no sense") from error
+            raise ModelFailed(NO_SENSE) from error
 
     def check_budget(self) -> None:
         if metering.budget_is_spent(self.terms):
@@ -97,7 +100,7 @@ class Chat:
         if isinstance(error, openai.APIConnectionError):
             raise ModelFailed("The chat model could not be reached") from error
         if not isinstance(error, openai.APIStatusError):
-            raise ModelFailed("The chat model's answer made no sense") from error
+            raise ModelFailed(NO_SENSE) from error
         if error.status_code not in (400, 422) or not _adapt(self.dialect, error.message):
             raise ModelFailed(_status_words(error.status_code)) from error
 
@@ -211,11 +214,11 @@ def _text_of(response: Any) -> str:
         choice = response.choices[0]
         reason, text, refusal = choice.finish_reason, choice.message.content, choice.message.refusal
     except (AttributeError, IndexError, KeyError, TypeError) as error:
-        raise ModelFailed("The chat model's answer made no sense") from error
+        raise ModelFailed(NO_SENSE) from error
     if refusal or reason == "content_filter":
-        raise ModelFailed("The chat model refused to answer")
+        raise ModelFailed(DECLINED)
     if not reason or reason == "length":
-        raise ModelFailed("The chat model's answer was cut short")
+        raise ModelFailed(CUT_SHORT)
     return text if isinstance(text, str) else ""
 
 

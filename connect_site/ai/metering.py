@@ -1,7 +1,7 @@
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from connect_site.ai.models import ChatModel, Usage
@@ -21,11 +21,13 @@ def budget_is_spent(terms: ChatModel) -> bool:
 
 
 def spent_this_month(workspace: Workspace) -> Decimal:
+    return calls_this_month(workspace).aggregate(cost=Sum("cost", default=0))["cost"]
+
+
+def calls_this_month(workspace: Workspace) -> QuerySet[Usage]:
     now = timezone.localtime(timezone=workspace.zone)
     first = now.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
-    return (
-        Usage.within(workspace).filter(created_at__gte=first).aggregate(cost=Sum("cost", default=0))["cost"]
-    )
+    return Usage.within(workspace).filter(created_at__gte=first)
 
 
 def record(terms: ChatModel, purpose: str, model: str, tokens: Tokens, seconds: float, error: str) -> None:

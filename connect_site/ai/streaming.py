@@ -11,12 +11,11 @@ from typing import Any
 from django.conf import settings
 
 from connect_site.ai import metering
-from connect_site.ai.chat import MOST_OUTPUT_TOKENS, Chat, ModelFailed
+from connect_site.ai.chat import CUT_SHORT, DECLINED, MOST_OUTPUT_TOKENS, NO_SENSE, Chat, ModelFailed
 from connect_site.web.guard import PrivateAddress
 
 MOST_CHARACTERS = 10 * MOST_OUTPUT_TOKENS  # For a server that ignores the limit.
 PATIENCE = 5  # A whole answer may take this many times the wait that one silence may.
-CUT_SHORT = "The chat model's answer was cut short"
 
 
 @dataclass
@@ -60,9 +59,9 @@ class Exchange:
         except (httpx2.HTTPError, openai.APIError) as error:
             raise ModelFailed(CUT_SHORT) from error
         except (ValueError, AttributeError, TypeError, KeyError) as error:
-            raise ModelFailed("The chat model's answer made no sense") from error
+            raise ModelFailed(NO_SENSE) from error
         if self._finish == "content_filter":
-            raise ModelFailed("The chat model refused to answer")
+            raise ModelFailed(DECLINED)
         if self._finish in ("", "length"):
             raise ModelFailed(CUT_SHORT)
 
@@ -98,7 +97,7 @@ class Exchange:
         for choice in (chunk.get("choices") or [])[:1]:
             delta = choice.get("delta") or choice.get("message") or {}
             if delta.get("refusal"):
-                raise ModelFailed("The chat model refused to answer")
+                raise ModelFailed(DECLINED)
             self._finish = choice.get("finish_reason") or self._finish
             for part in delta.get("tool_calls") or []:
                 self._take_call(part)
