@@ -76,13 +76,18 @@ def review(changed: Sequence[Fact]) -> None:
         return meet and not (first.retired or second.retired) and disagree(first, second, workspace.name)
 
     Conflict.objects.filter(pk__in=[one.pk for one in flagged if not clash(one.first, one.second)]).delete()
-    pairs = set()
+    pairs: list[tuple[Fact, Fact]] = []
     for fact, wordings in sought.items():
         others = dict.fromkeys(other for wording in wordings for other in alike[wording])
-        for other in islice((other for other in others if clash(fact, other)), MOST_FLAGGED):
-            pairs.add((min(fact.pk, other.pk), max(fact.pk, other.pk)))
+        pairs += islice(((fact, other) for other in others if clash(fact, other)), MOST_FLAGGED)
+    flag(workspace, pairs)
+
+
+def flag(workspace: Workspace, pairs: Iterable[tuple[Fact, Fact]]) -> None:
+    """A pair is stored once, whichever way round it is given."""
+    ordered = {(min(one.pk, other.pk), max(one.pk, other.pk)) for one, other in pairs}
     Conflict.objects.bulk_create(
-        (Conflict(workspace=workspace, first_id=a, second_id=b) for a, b in pairs), ignore_conflicts=True
+        (Conflict(workspace=workspace, first_id=a, second_id=b) for a, b in ordered), ignore_conflicts=True
     )
 
 

@@ -9,7 +9,7 @@ from connect_site.workspaces.models import Workspace
 from knowledge import conflicts, outline
 from knowledge.derivation import derive
 from knowledge.derivation.statement import Statement
-from knowledge.models import Conflict, Source
+from knowledge.models import Source
 from knowledge.readers import LARGEST_FILE, read_file
 from knowledge.readers.decoding import tidy
 from knowledge.readers.plain import read_plain
@@ -105,11 +105,7 @@ def swap_in(
         changes.facts if before is None or before == _reach(source) else list(source.facts.all())
     )
     # Only a person can say whether a correction still holds, and replies wait until one has.
-    pairs = (sorted(fact.pk for fact in rivals) for rivals in changes.rivals)
-    Conflict.objects.bulk_create(
-        (Conflict(workspace=source.workspace, first_id=a, second_id=b) for a, b in pairs),
-        ignore_conflicts=True,
-    )
+    conflicts.flag(source.workspace, changes.rivals)
     return changes
 
 

@@ -14,6 +14,7 @@ from knowledge import outline
 from knowledge.readers.decoding import decode, tidy
 from knowledge.readers.html_main import main_content
 from knowledge.readers.html_visible import keep_visible
+from knowledge.readers.typesetting import raised
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"summary": 5, "dt": 5, "caption": 6}
 _LISTS = ("ul", "ol")
@@ -193,8 +194,8 @@ def _inline(element: HtmlElement) -> str:
     text = _flat(element.text) + "".join(_inline(child) + _flat(child.tail) for child in element)
     if element.tag == "a":
         return link_text(text, element.get("href", ""))
-    if element.tag == "sup" and text.isdecimal():  # Or a footnote would turn "30" into "301".
-        return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    if element.tag == "sup" and text.isdecimal():
+        return raised(text)
     return f" {text} " if element.tag in _BLOCKS else text
 
 

@@ -45,7 +45,7 @@ def add(
         "refresh_days": refresh_days,
     }
     given = {name: value for name, value in settings.items() if value is not None}
-    site = change(site, **given, **{name: value for name, value in use.items() if value})
+    site = change(site, **given, **sources.chosen(use))
     refresh(site)
     return site
 
