@@ -14,13 +14,13 @@ from django.db.migrations.loader import MigrationLoader
 from connect_site.errors import SetupError
 from connect_site.home import APP_NAME
 from connect_site.runtime import postgres, schema
+from connect_site.runtime.logs import OUR_PACKAGES
 
 NEED_NO_DATABASE = {"check", "collectstatic", "diffsettings", "trace"}
 OPEN_IT_THEMSELVES = {"backup", "doctor", "restore", "secret"}
 MANAGE_THE_SCHEMA = {"makemigrations", "migrate", "showmigrations", "sqlmigrate"}
 RUN_CONNECT = ("serve", "demo")
 INTERNAL = {"web", "workers", "fetcher", "demo_mail"}
-PACKAGES = {"connect_site", "mail", "knowledge", "memory", "autonomy", "assistant"}
 
 
 def main() -> None:
@@ -66,7 +66,7 @@ def _get_ready(command: str) -> None:
 
 def _usage() -> str:
     django.setup()
-    ours = {name: app for name, app in get_commands().items() if app.partition(".")[0] in PACKAGES}
+    ours = {name: app for name, app in get_commands().items() if app.partition(".")[0] in OUR_PACKAGES}
     names = [*RUN_CONNECT, *sorted(ours.keys() - INTERNAL - set(RUN_CONNECT))]
     width = max(map(len, names))
     return "\n".join(

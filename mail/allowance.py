@@ -2,6 +2,7 @@ from django.utils import timezone
 
 from connect_site.workspaces.models import Workspace
 from mail.models import Intake, Message
+from mail.models.threads import WORKED
 from mail.terms import OVER_ALLOWANCE, State
 
 
@@ -12,7 +13,6 @@ def allowance_is_spent(workspace: Workspace) -> bool:
 
 def allowance_left(workspace: Workspace) -> int:
     midnight = timezone.localtime(timezone=workspace.zone).replace(hour=0, minute=0, second=0, microsecond=0)
-    today = Message.within(workspace).filter(ours=False, created_at__gte=midnight)
-    worked = today.exclude(state__in=[State.DROPPED, State.IMPORTED])
+    today = Message.within(workspace).filter(WORKED, created_at__gte=midnight)
     put_off = today.filter(state=State.WAITING, code=OVER_ALLOWANCE)
-    return max(0, Intake.of(workspace).daily_allowance - worked.count() + put_off.count())
+    return max(0, Intake.of(workspace).daily_allowance - today.count() + put_off.count())

@@ -8,11 +8,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from connect_site.errors import Refused
 from connect_site.workspaces import first_run, members, scoping
 from connect_site.workspaces.forms import FirstRunForm, WorkspaceForm
 from connect_site.workspaces.models import Workspace
-from connect_site.workspaces.pages import page
+from connect_site.workspaces.pages import page, refusals_in
 
 
 def set_up(request: HttpRequest, token: str) -> HttpResponse:
@@ -20,11 +19,9 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404
     form = FirstRunForm(request.POST or None)
     if form.is_valid():
-        try:
+        with refusals_in(form):
             login(request, first_run.set_up(**form.cleaned_data))
             return redirect("home")
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
     context = {"title": "Welcome to Connect", "form": form, "button": "Create the workspace"}
     return page(request, "workspaces/door.html", context)
 
