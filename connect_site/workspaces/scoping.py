@@ -36,9 +36,7 @@ class WorkspaceMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: Any) -> HttpResponseBase:
-        # The health check must answer when the database, and so the session, is away.
-        signed_in = request.path != "/healthz" and request.user.is_authenticated
-        request.workspace, request.role = _place_of(request) if signed_in else (None, "")
+        request.workspace, request.role = _place_of(request) if request.user.is_authenticated else (None, "")
         with timezone.override(request.workspace.zone if request.workspace else None):
             return self.get_response(request)
 

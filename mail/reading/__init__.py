@@ -1,7 +1,6 @@
 """One tolerant reader between raw mail and the rest of Connect."""
 
 from mail.reading.attachments import PICTURES, picture_type
-from mail.reading.html import html_to_text
 from mail.reading.letter import Address, Attached, Letter, Marks, Report
 from mail.reading.mime import MAX_BYTES
 from mail.reading.original import read_original
@@ -15,7 +14,6 @@ __all__ = [
     "Letter",
     "Marks",
     "Report",
-    "html_to_text",
     "picture_type",
     "read_letter",
     "read_original",

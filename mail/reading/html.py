@@ -26,10 +26,6 @@ _QUOTE_CLASS = re.compile(r"yahoo_quoted|protonmail_quote|zmail_extra|replbq", r
 _PAGE_END = re.compile(r"</(?:body|html)\s{0,9}>", re.I)
 
 
-def html_to_text(html: str) -> str:
-    return render(html)[0]
-
-
 def render(html: str) -> tuple[str, bool]:
     """The visible text, and whether there was hidden text too."""
     html = unended(decode(html.encode("utf-8", "ignore")))

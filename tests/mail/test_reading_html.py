@@ -1,6 +1,6 @@
 import pytest
 
-from mail.reading import html_to_text
+from mail.reading.html import render
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ from mail.reading import html_to_text
     ],
 )
 def test_hidden_text_is_not_read(hidden):
-    assert html_to_text(f"<p>Hello</p>{hidden}") == "Hello"
+    assert render(f"<p>Hello</p>{hidden}")[0] == "Hello"
 
 
 @pytest.mark.parametrize(
@@ -40,14 +40,14 @@ def test_hidden_text_is_not_read(hidden):
     ids=lambda html: html[:30],
 )
 def test_text_that_a_person_can_see_is_read(shown):
-    assert html_to_text(shown) == "Hello"
+    assert render(shown)[0] == "Hello"
 
 
 def test_rows_lists_and_quotes_keep_their_shape():
     html = "<table><tr><td>Size</td><td>M &amp; L</td></tr></table><ol><li>Go</li></ol>"
     html += "<blockquote>Old</blockquote>"
-    assert [line for line in html_to_text(html).split("\n") if line] == ["Size M & L", "1. Go", "> Old"]
+    assert [line for line in render(html)[0].split("\n") if line] == ["Size M & L", "1. Go", "> Old"]
 
 
 def test_an_empty_page_has_no_text():
-    assert html_to_text("") == ""
+    assert render("")[0] == ""
