@@ -11,7 +11,7 @@ from connect_site.runtime.tasks import queue
 from mail import storing, threads
 from mail.filters import Rules, origin
 from mail.filters.machines import has_auto_reply_header
-from mail.filters.screening import is_excluded
+from mail.filters.screening import why_excluded
 from mail.inbound import Arrival
 from mail.models import Mailbox, Message, RawMail, Thread
 from mail.reading import Address, Letter, read_letter
@@ -93,7 +93,7 @@ def _thread_for(message: Message, letter: Letter, rules: Rules) -> Thread | None
     )
     if not customer and letter.sender.address not in senders:
         return None
-    if not customer and is_excluded([one.address for one in recipients], letter.subject, rules):
+    if not customer and why_excluded([one.address for one in recipients], letter.subject, rules):
         return None
     customer = customer or recipients[0]
     contact = storing.locked_contact(mailbox.workspace, customer)

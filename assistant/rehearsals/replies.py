@@ -10,7 +10,7 @@ from django.db.models import Q
 from assistant.models import Rehearsal, RehearsedMail
 from mail.filters import Rules, origin
 from mail.filters.machines import has_auto_reply_header
-from mail.filters.screening import is_excluded
+from mail.filters.screening import why_excluded
 from mail.filters.senders import domain_of, is_freemail, is_listed
 from mail.reading import Address, Letter
 from mail.reading.markers import is_forward_subject
@@ -38,7 +38,7 @@ def keep(rehearsal: Rehearsal, letter: Letter, rules: Rules) -> None:
     by_robot = has_auto_reply_header(letter) or letter.header("auto-submitted").lower().startswith("auto")
     if by_robot or not letter.text.strip() or is_forward_subject(letter.subject):
         return
-    if is_excluded(addresses, letter.subject, rules):
+    if why_excluded(addresses, letter.subject, rules):
         return
     reply = rehearsal.replies.create(
         keys=_keys(addresses, letter.references[-1:] or [_subject(letter)]),

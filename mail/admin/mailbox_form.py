@@ -118,7 +118,7 @@ class MailboxForm(forms.ModelForm):
         self._set({"sign_in": Mailbox.SignIn.OAUTH, "password": ""})
         if not provider.has_tenants:
             self._set({"tenant": ""})
-        if oauth.operators(typed["provider"], "CLIENT_ID") and not typed["own_app"]:
+        if oauth.operator_setting(typed["provider"], "CLIENT_ID") and not typed["own_app"]:
             self._set(dict.fromkeys(APP, ""))
             return
         for name in APP:

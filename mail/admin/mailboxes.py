@@ -72,7 +72,7 @@ class MailboxAdmin(OwnedAdmin):
     ) -> Any:
         context |= {
             "providers": [
-                (key, one, bool(oauth.operators(key, "CLIENT_ID"))) for key, one in providers().items()
+                (key, one, bool(oauth.operator_setting(key, "CLIENT_ID"))) for key, one in providers().items()
             ],
             "redirect_address": consent.redirect_address(),
             "most_seconds": MOST_SECONDS,

@@ -78,11 +78,11 @@ def app_of(mailbox: Mailbox) -> App:
     provider, key = provider_of(mailbox), mailbox.provider
     if mailbox.client_id:
         return App(provider, mailbox.client_id, mailbox.client_secret, mailbox.tenant or ANY_TENANT)
-    tenant = mailbox.tenant or operators(key, "TENANT") or ANY_TENANT
-    return App(provider, operators(key, "CLIENT_ID"), operators(key, "CLIENT_SECRET"), tenant)
+    tenant = mailbox.tenant or operator_setting(key, "TENANT") or ANY_TENANT
+    return App(provider, operator_setting(key, "CLIENT_ID"), operator_setting(key, "CLIENT_SECRET"), tenant)
 
 
-def operators(provider_key: str, part: str) -> str:
+def operator_setting(provider_key: str, part: str) -> str:
     return settings.CONNECT_OAUTH_SECRETS.get(f"CONNECT_OAUTH_{provider_key.upper()}_{part}", "")
 
 

@@ -35,11 +35,11 @@ def self_send(case: Case) -> Drop | None:
 
 def privacy(case: Case) -> Drop | None:
     addresses = (case.letter.sender.address, case.origin.customer.address)
-    reason = is_excluded(addresses, case.letter.subject, case.rules)
+    reason = why_excluded(addresses, case.letter.subject, case.rules)
     return Drop("privacy", reason, private=True) if reason else None
 
 
-def is_excluded(addresses: Iterable[str], subject: str, rules: Rules) -> str:
+def why_excluded(addresses: Iterable[str], subject: str, rules: Rules) -> str:
     """Why a manager wants such mail left alone; empty if none does."""
     for address in addresses:
         if is_listed(address, rules.excluded_addresses):
