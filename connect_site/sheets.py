@@ -7,17 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from connect_site.errors import Refused
 
 _GUARD = "'"
-_LIKE_A_FORMULA = (
-    "=",
-    "+",
-    "-",
-    "@",
-    "＝",
-    "＋",
-    "－",
-    "＠",
-    _GUARD,
-)  # The guard too, so that it is certain.
+# With the guard itself, so that reading back can always take one off.
+_LIKE_A_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠", _GUARD)
 
 
 def write_sheet(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:
@@ -32,11 +23,10 @@ def read_sheet(name: str, text: str, columns: Sequence[str]) -> list[dict[str, s
     """Also after a spreadsheet has saved it again, with semicolons or tabs."""
     delimiter = max(",;\t", key=text.partition("\n")[0].count)
     try:
-        header, *rows = [row for row in csv.reader(io.StringIO(text), delimiter=delimiter) if any(row)] or [
-            []
-        ]
+        filled = [row for row in csv.reader(io.StringIO(text), delimiter=delimiter) if any(row)]
     except csv.Error as error:
         raise Refused(f"{name} cannot be read: {error}.") from None
+    header, *rows = filled or [[]]
     header = [cell.strip().lower() for cell in header]
     if missing := [column for column in columns if column not in header]:
         raise Refused(f"{name} has no column named {missing[0]}.")

@@ -33,9 +33,8 @@ def compose(message: Message, *, automatic: bool) -> bytes:
     mail["Subject"] = one_line(message.subject)
     mail["Date"] = format_datetime(message.received_at)
     mail["Message-ID"] = message.message_id
-    mail["X-Connect-Reply"] = (
-        message.identity
-    )  # To know it in the Sent folder, should a server change its id.
+    # To know it in the Sent folder, should a server change its id.
+    mail["X-Connect-Reply"] = message.identity
     if references := [one for one in message.references if _fits_a_header(one)]:
         mail["In-Reply-To"] = references[-1]
         mail["References"] = " ".join(references[:1] + references[1:][1 - MOST_REFERENCES :])

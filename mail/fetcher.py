@@ -112,9 +112,8 @@ class Watcher(threading.Thread):
             return
         client.idle()
         until = time.monotonic() + seconds
-        with (
-            selectors.DefaultSelector() as news
-        ):  # `idle_check` would take half a line for a dead connection.
+        # `idle_check` would take half a line for a dead connection.
+        with selectors.DefaultSelector() as news:
             news.register(client.socket(), selectors.EVENT_READ)
             while time.monotonic() < until and not self.stop.is_set() and not news.select(min(seconds, 1)):
                 pass

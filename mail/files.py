@@ -105,7 +105,5 @@ def next_in_mbox(read: Callable[[int], bytes]) -> Stretch:
 
 
 def _may_hold_mail(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES or path.parent.name in (
-        "cur",
-        "new",
-    )  # The last two are Maildir's.
+    in_a_maildir = path.parent.name in ("cur", "new")
+    return in_a_maildir or path.suffix.lower() in SUFFIXES

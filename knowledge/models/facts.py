@@ -44,7 +44,7 @@ class Fact(Owned):
     version = models.PositiveIntegerField(default=1)
     retired = models.BooleanField(default=False)
     vanished = models.BooleanField(default=False, editable=False)  # Retired by a re-import, not by staff.
-    wordings = ArrayField(models.BigIntegerField(), default=list, editable=False)  # See `conflicts`.
+    wordings = ArrayField(models.BigIntegerField(), default=list, editable=False)  # See `disagreement`.
     embedding = EmbeddingField()
     embedding_model = models.CharField(max_length=200)
     sketch = models.GeneratedField(  # The sign of each number in the embedding: a 32nd of its size.

@@ -106,9 +106,8 @@ def _is_banner(row: Row) -> bool:
 
 
 def _labelled(row: Row) -> str:
-    label, *values = [outline.one_line(cell) for cell in row if cell and not isinstance(cell, Spanned)] or [
-        ""
-    ]
+    cells = [outline.one_line(cell) for cell in row if cell and not isinstance(cell, Spanned)]
+    label, *values = cells or [""]
     if label.endswith((".", "!", "?")):
         return " ".join([label, *values])
     return f"{label.rstrip(':')}: {', '.join(values)}" if values else label

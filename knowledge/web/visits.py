@@ -133,9 +133,8 @@ def _web_page(page: Page, answer: Response) -> Visit:
         raise Refused(f"The page cannot be read: {cause}") from None
     asked = robots.directives(read.robots, answer.headers.get_list("x-robots-tag"))
     links = [] if "nofollow" in asked else read.links
-    if (target := read.forwards_to and addresses.tidied(read.forwards_to)) and addresses.key(
-        target
-    ) != page.key:
+    target = read.forwards_to and addresses.tidied(read.forwards_to)
+    if target and addresses.key(target) != page.key:
         return _redirect(target, Found.MOVED)
     if _NOT_FOUND.fullmatch(read.title):
         return Visit(Found.GONE, "The page says that it was not found.")

@@ -1,7 +1,7 @@
 """Tells newsletters, pitches and notifications from people, without a model.
 
 Signs of noise add points and signs of a person take them away. The bar is high, since a dropped customer
-is far worse than a kept newsletter. Sentence embeddings were tried and did not help: they follow the topic,
+is far worse than a kept newsletter. Sentence embeddings do not help: they follow the topic,
 and customers write about the same topics as the noise does.
 """
 

@@ -28,9 +28,8 @@ _TAIL = 2048
 
 
 def read_pages(content: bytes) -> Iterator[tuple[Page, list[Span], list[Box]]]:
-    if (
-        b"%%EOF" not in content.rstrip(b"\0 \r\n")[-_TAIL:]
-    ):  # pdfminer would read what is there and say nothing.
+    # pdfminer would read what is there and say nothing.
+    if b"%%EOF" not in content.rstrip(b"\0 \r\n")[-_TAIL:]:
         raise Refused("it is damaged or cut short. Download or save it again.")
     try:
         document = PDFDocument(PDFParser(io.BytesIO(content[content.find(b"%PDF-") :])))
