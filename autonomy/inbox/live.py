@@ -14,8 +14,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from autonomy.inbox.lists import FILTERED, VIEWS, Listing
-from autonomy.models import Draft, FollowUp, Outgoing, Presence, Revision
-from autonomy.models.offers import Offer
+from autonomy.models import Draft, FollowUp, Offer, Outgoing, Presence, Revision
 from autonomy.outbox import UNDO_SECONDS
 from connect_site.workspaces.scoping import MemberRequest, members_only, owned_or_404
 from mail.models import Thread

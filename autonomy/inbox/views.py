@@ -14,8 +14,7 @@ from autonomy.inbox import fixes, live
 from autonomy.inbox.downloads import listed
 from autonomy.inbox.forms import Action, buttons, panels
 from autonomy.inbox.forms.mails import NewMail
-from autonomy.models import Draft, Note, Revision, SavedReply
-from autonomy.models.offers import Offer
+from autonomy.models import Draft, Note, Offer, Revision, SavedReply
 from autonomy.offers.forms import forms_for
 from connect_site.errors import Refused
 from connect_site.workspaces.pages import page

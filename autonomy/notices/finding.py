@@ -10,9 +10,7 @@ from django.db.models import Exists, Min, OuterRef, Q
 from django.utils import timezone
 
 from autonomy.gates import Code
-from autonomy.models import Decision, FollowUp
-from autonomy.models.notices import Notice, Outage, Subscription
-from autonomy.models.trust import Standing
+from autonomy.models import Decision, FollowUp, Notice, Outage, Standing, Subscription
 from connect_site.runtime.pause import is_paused
 from connect_site.runtime.tasks import queue
 from connect_site.workspaces.models import Membership, Role, Workspace

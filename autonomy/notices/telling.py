@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from autonomy.models.notices import Notice, Outage, Subscription
+from autonomy.models import Notice, Outage, Subscription
 from autonomy.notices.posting import MayNotContact, post
 from connect_site.runtime.pause import is_paused
 from connect_site.workspaces.pages import public_url

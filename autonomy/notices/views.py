@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 
-from autonomy.models.notices import Subscription
+from autonomy.models import Subscription
 from autonomy.notices.finding import DIGEST_HOUR
 from connect_site.workspaces.models import Membership, User
 from connect_site.workspaces.pages import Form, page

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from autonomy.models.offers import Offer
+from autonomy.models import Offer
 from connect_site.errors import Refused
 from connect_site.workspaces.models import User
 from knowledge import facts, gaps, sources

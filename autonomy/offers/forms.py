@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.text import Truncator
 
-from autonomy.models.offers import Offer
+from autonomy.models import Offer
 from connect_site.workspaces.pages import Form
 from knowledge.sources import LONGEST_TITLE
 from mail.models import Thread

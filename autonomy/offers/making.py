@@ -8,8 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from autonomy.gates import Code
-from autonomy.models import Draft, Outgoing, Revision
-from autonomy.models.offers import Offer
+from autonomy.models import Draft, Offer, Outgoing, Revision
 from autonomy.offers import general
 from autonomy.offers.details import Parties
 from autonomy.offers.lessons import Learnable, Lesson, learnable

@@ -9,7 +9,7 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from autonomy.citing.waiting import waiters
-from autonomy.models.offers import Offer
+from autonomy.models import Offer
 from autonomy.offers import deciding
 from autonomy.offers.forms import OfferForm, forms_for
 from connect_site.workspaces.pages import page, refusals_in, reporting

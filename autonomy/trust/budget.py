@@ -7,8 +7,7 @@ from dataclasses import replace
 from django.template.defaultfilters import pluralize
 
 from autonomy.gates import Code, Hold, Result
-from autonomy.models import Draft, Policy
-from autonomy.models.trust import Standing, Trial
+from autonomy.models import Draft, Policy, Standing, Trial
 from autonomy.trust import rates, standings
 from mail.models import Thread
 

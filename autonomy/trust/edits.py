@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from autonomy.models import Revision, Sentence
-from autonomy.models.trust import Trial
+from autonomy.models import Revision, Sentence, Trial
 from autonomy.terms import Verdict
 from autonomy.tracing.wording import Wording
 from connect_site.language.figures import figures

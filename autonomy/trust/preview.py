@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from autonomy.gates import Hold
-from autonomy.models import Draft, Policy
-from autonomy.models.trust import Trial
+from autonomy.models import Draft, Policy, Trial
 from autonomy.trust import budget
 from autonomy.trust.stored import Judged, judged
 from connect_site.ai.chat import chat_for

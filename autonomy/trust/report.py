@@ -6,8 +6,7 @@ from typing import Any
 
 from django.db.models import Count
 
-from autonomy.models import Policy
-from autonomy.models.trust import Trial
+from autonomy.models import Policy, Trial
 from autonomy.trust import budget, rates, standings
 from autonomy.trust.preview import recent, writer_of
 

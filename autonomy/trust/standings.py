@@ -9,8 +9,7 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from autonomy.models import Policy
-from autonomy.models.trust import Standing, Trial
+from autonomy.models import Policy, Standing, Trial
 from autonomy.trust import rates
 from connect_site.workspaces.models import Workspace
 from mail.terms import Channel

@@ -3,8 +3,7 @@
 from django.utils import timezone
 
 from autonomy.gates import Code
-from autonomy.models import Draft, Revision
-from autonomy.models.trust import Trial
+from autonomy.models import Draft, Revision, Trial
 from autonomy.trust import standings
 from autonomy.trust.edits import outcome_of
 from autonomy.trust.stored import GATE_4, judged
