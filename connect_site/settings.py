@@ -95,7 +95,7 @@ CONNECT_SWEEPS = [
     "autonomy.notices.finding.sweep",
     "autonomy.webhooks.delivering.sweep",
     "assistant.privacy.retention.sweep",
-    "assistant.rehearsal.sweep",
+    "assistant.rehearsals.throwaway.sweep",
     "assistant.rehearsals.tasks.sweep",
     "assistant.chat.endings.sweep",
     "assistant.dashboard.tallies.sweep",

@@ -5,7 +5,7 @@ from django.db.models import F, QuerySet
 from pgvector.django import CosineDistance
 
 from assistant.models import Rehearsal, RehearsedGap, RehearsedMail
-from assistant.rehearsal import Rehearsed
+from assistant.rehearsals.rehearsing import Rehearsed
 from autonomy.gates import Code
 from connect_site.ai.encoders import EMBEDDING_MODEL
 from connect_site.errors import Refused

@@ -9,9 +9,9 @@ from django.db.models import F, QuerySet
 
 from assistant.models import Chunk, Rehearsal, RehearsedMail
 from assistant.outcomes import NoReply
-from assistant.rehearsal import ADDRESS, Rehearsed, rehearse_letter
 from assistant.rehearsals import gaps, history, replies, runs, uploads
 from assistant.rehearsals.found import Found
+from assistant.rehearsals.rehearsing import ADDRESS, Rehearsed, rehearse_letter
 from connect_site.ai import chat
 from knowledge import imports
 from mail.files import BLOCK

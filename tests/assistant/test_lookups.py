@@ -8,7 +8,7 @@ from assistant import agent
 from assistant.assignment import assignment_for
 from assistant.looking_up import look_up
 from assistant.onboarding.trial import answer
-from assistant.rehearsal import rehearse
+from assistant.rehearsals.rehearsing import rehearse
 from assistant.triage import triage
 from autonomy import drafts
 from autonomy.models import Draft

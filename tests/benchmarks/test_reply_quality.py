@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.ticker import PercentFormatter
 
-from assistant.rehearsal import throwaway_mailbox
+from assistant.rehearsals.throwaway import throwaway_mailbox
 from tests.quality import labelled, plotting, scoring
 
 THRESHOLD, RULE = 0.8, 0.55

@@ -13,7 +13,7 @@ from pydantic import Field
 from assistant import agent, demo
 from assistant.assignment import Assignment
 from assistant.outcomes import Drafted
-from assistant.rehearsal import throwaway_mailbox
+from assistant.rehearsals.throwaway import throwaway_mailbox
 from assistant.writers import model
 from autonomy.gates import Case, Hold, first_hold, judge
 from connect_site.ai import chat

@@ -8,7 +8,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from assistant.rehearsal import rehearse
+from assistant.rehearsals.rehearsing import rehearse
 from autonomy import drafts
 from mail.contacting import why_not_contact
 from mail.inbound import receive

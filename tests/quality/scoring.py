@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from assistant import rehearsal
+from assistant.rehearsals import rehearsing
 from autonomy.models import Policy
 from connect_site.ai.encoders import embed
 from knowledge.search import searchable
@@ -27,7 +27,7 @@ class Tried:
 def by_connect(mailbox, mails):
     Policy.objects.filter(workspace=mailbox.workspace).update(threshold=50)
     for number, mail in enumerate(mails):
-        done = rehearsal.rehearse(mailbox, eml(mail.body, mail.subject, f"c{number}@post.example"))
+        done = rehearsing.rehearse(mailbox, eml(mail.body, mail.subject, f"c{number}@post.example"))
         yield Tried(mail, done.reply or "", done.confidence if done.outcome == "send" else 0.0)
 
 

@@ -1,6 +1,6 @@
 """A guard against slipping back. The weights were fitted on this mail, so it measures nothing new."""
 
-from assistant.rehearsal import throwaway_mailbox
+from assistant.rehearsals.throwaway import throwaway_mailbox
 from tests.quality import labelled, scoring
 
 BUSINESS = labelled.HERE / "businesses" / "toolhire"

@@ -9,8 +9,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
-from assistant import rehearsal
-from assistant.rehearsal import Rehearsed
+from assistant.rehearsals.rehearsing import ADDRESS, Rehearsed, rehearse
+from assistant.rehearsals.throwaway import throwaway_mailbox
 from autonomy.claims import Claim
 from autonomy.terms import Verdict
 from connect_site.ai import encoders
@@ -31,9 +31,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--knowledge", type=Path, metavar="PATH", help="a file or a folder to answer from"
         )
-        parser.add_argument(
-            "--mailbox", default=rehearsal.ADDRESS, metavar="ADDRESS", help="your support address"
-        )
+        parser.add_argument("--mailbox", default=ADDRESS, metavar="ADDRESS", help="your support address")
         parser.add_argument("--json", action="store_true", help="print one JSON line for each message")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -46,7 +44,7 @@ class Command(BaseCommand):
             raise CommandError("Found no mail there. Give .eml files, mbox files or folders of them.")
         encoders.download()
         tally: Counter[str] = Counter()
-        with rehearsal.throwaway_mailbox(options["mailbox"]) as mailbox:
+        with throwaway_mailbox(options["mailbox"]) as mailbox:
             if knowledge:
                 self._learn(mailbox, knowledge)
             if not options["json"]:
@@ -80,9 +78,9 @@ class Command(BaseCommand):
 def _rehearse_all(mailbox: Mailbox, files: Sequence[Path]) -> Iterator[tuple[Path, Rehearsed]]:
     """In order, with only a few mails in memory at a time."""
 
-    def rehearse(raw: bytes) -> Rehearsed:
+    def in_the_pool(raw: bytes) -> Rehearsed:
         try:
-            return rehearsal.rehearse(mailbox, raw)
+            return rehearse(mailbox, raw)
         finally:
             connection.close()
 
@@ -90,7 +88,7 @@ def _rehearse_all(mailbox: Mailbox, files: Sequence[Path]) -> Iterator[tuple[Pat
     with ThreadPoolExecutor(SIDE_BY_SIDE) as pool:
         for file in files:
             for raw in mails_in(file):
-                pending.append((file, pool.submit(rehearse, raw)))
+                pending.append((file, pool.submit(in_the_pool, raw)))
                 if len(pending) > 2 * SIDE_BY_SIDE:
                     done, future = pending.popleft()
                     yield done, future.result()

@@ -1,22 +1,15 @@
 """Runs the real filters and the real agent over mail, and sends and keeps nothing."""
 
 import logging
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from datetime import timedelta
 
 from django.db import InterfaceError, OperationalError
-from django.utils import timezone
 
 from assistant import agent
 from assistant.assignment import Assignment, read_attachments
 from assistant.outcomes import Drafted
 from autonomy.claims import Claim
 from autonomy.gates import Code, Hold
-from autonomy.models import Policy
-from connect_site.workspaces.models import Workspace
 from mail.filters import origin, screen
 from mail.models import Contact, Mailbox, Thread
 from mail.reading import Letter, read_letter
@@ -25,7 +18,6 @@ from mail.rules import rules_for
 logger = logging.getLogger(__name__)
 
 ADDRESS = "support@rehearsal.invalid"
-ABANDONED_AFTER = timedelta(days=2)
 WAIVED_GATE = "4"  # Auto-send counts as on and as earned, and nothing is a spot check.
 
 
@@ -43,17 +35,6 @@ class Rehearsed:
     private: bool = False  # A filter dropped it, and lets no more than its sender and subject be kept.
     holds: tuple[Hold, ...] = ()
     gaps: tuple[str, ...] = ()
-
-
-@contextmanager
-def throwaway_mailbox(address: str = ADDRESS) -> Iterator[Mailbox]:
-    """The one mailbox of a new workspace with auto-send on, all of which is deleted afterwards."""
-    workspace = Workspace.objects.create(name="", slug=uuid.uuid4().hex, kind=Workspace.Kind.THROWAWAY)
-    try:
-        Policy.objects.create(workspace=workspace, auto_send_email=True)
-        yield Mailbox.objects.create(workspace=workspace, address=address.lower(), connected=False)
-    finally:
-        workspace.delete()
 
 
 def rehearse(mailbox: Mailbox, raw: bytes) -> Rehearsed:
@@ -100,10 +81,3 @@ def rehearse_letter(mailbox: Mailbox, letter: Letter) -> Rehearsed:
         return replace(result, outcome="send", code="passed", reason="Every gate passed")
     outcome_word = "escalate" if hold.code == Code.ESCALATED else "hold"
     return replace(result, outcome=outcome_word, code=hold.code, reason=hold.reason)
-
-
-def sweep() -> None:
-    """Deletes what a rehearsal that was killed has left."""
-    Workspace.objects.filter(
-        kind=Workspace.Kind.THROWAWAY, created_at__lt=timezone.now() - ABANDONED_AFTER
-    ).delete()
