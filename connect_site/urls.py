@@ -16,6 +16,7 @@ urlpatterns = [
     path("account/", include("autonomy.notices.urls")),
     path("knowledge/", include("assistant.learning.urls")),
     path("knowledge/", include("autonomy.citing.urls")),
+    path("knowledge/gaps/", include("autonomy.gaps.urls")),
     path("rehearsals/", include("assistant.rehearsals.urls")),
     path("offers/", include("autonomy.offers.urls")),
     path("contacts/", include("assistant.privacy.urls")),

@@ -47,7 +47,7 @@ def answer(gap: Gap, question: str, text: str, *, by: User | None = None) -> Sou
     source = sources.add_answer(gap.workspace, question, text)
     if not Gap.objects.filter(pk=gap.pk, answer=None).update(answer=source, question=source.title):
         raise Refused("Somebody has just answered this gap, or merged it into another.")
-    queue("autonomy.citing.waiting.redraft_all", gap.pk, by and by.pk)
+    queue("autonomy.gaps.waiting.redraft_all", gap.pk, by and by.pk)
     return source
 
 

@@ -1,1 +1,1 @@
-"""Where knowledge meets replies: who was told a Fact, and who waited for one."""
+"""Where Facts meet replies: which replies cite a Fact, and who was told one that has changed."""

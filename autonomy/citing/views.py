@@ -1,51 +1,72 @@
-"""Editing a Fact in its place in the Source."""
+"""The customers who were told a Fact that has changed, and their corrections."""
 
-from typing import Any
+from uuid import UUID
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
-from django_htmx.http import HttpResponseClientRefresh
+from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST
 
-from connect_site.errors import Refused
+from autonomy.citing import corrections, told
+from autonomy.citing.corrections import Status
+from connect_site.workspaces.pages import page
+from connect_site.workspaces.returning import way_back
 from connect_site.workspaces.scoping import MemberRequest, members_only, owned_or_404
-from knowledge import conflicts, facts
 from knowledge.models import Fact
+
+CUSTOMERS_A_PAGE = 100
+FACTS_A_PAGE = 20
 
 
 @members_only
-def fact_in_place(request: MemberRequest, pk: Any) -> HttpResponse:
-    """With the other Facts that the same words give, as a table's row does."""
-    fact, fault = owned_or_404(request, Fact, pk), ""
-    if not request.htmx:
-        return redirect(fact)
-    if request.method == "POST":
-        try:
-            messages.success(request, _change(request, fact))
-            return HttpResponseClientRefresh()
-        except Refused as refusal:
-            fault = str(refusal)
-    together = fact.source.facts.filter(start__gte=fact.start, end__lte=fact.end, end__gt=0, vanished=False)
-    editors = [
-        {
-            "fact": one,
-            "text": request.POST.get("text", "") if fault and one == fact else one.text,
-            "fault": fault if one == fact else "",
-            "disagreements": conflicts.disagreeing([one]),
-        }
-        for one in together.defer("embedding", "words").order_by("start", "created_at") or [fact]
+def fact_told(request: MemberRequest, pk: UUID) -> HttpResponse:
+    fact = owned_or_404(request, Fact, pk)
+    recalled = corrections.recall(fact)
+    if (
+        "if_any" in request.GET
+        and way_back(request)
+        and not corrections.customers(recalled, corrections.OPEN)
+    ):
+        return redirect(way_back(request))
+    context = {
+        "title": "Who was told",
+        "fact": fact,
+        "right": told.standing(fact),
+        "customers": corrections.customers(recalled),
+        "due": sum(one.status == Status.DUE for one in recalled),
+        "rows": Paginator(recalled, CUSTOMERS_A_PAGE).get_page(request.GET.get("page")),
+        "way_back": way_back(request),
+    }
+    return page(request, "citing/told.html", context)
+
+
+@members_only
+@require_POST
+def draft_corrections(request: MemberRequest, pk: UUID) -> HttpResponse:
+    due = corrections.draft_all(owned_or_404(request, Fact, pk), by=request.user)
+    if due > corrections.AT_ONCE:
+        messages.success(request, f"Drafting {due:,} corrections. They will be held in the inbox.")
+    elif due:
+        messages.success(
+            request, f"Drafted {due} correction{pluralize(due)}. Nothing is sent until you send it."
+        )
+    else:
+        messages.info(request, "No correction is left to draft.")
+    back = way_back(request)
+    return redirect(reverse("fact-told", args=[pk]) + (f"?{urlencode({'next': back})}" if back else ""))
+
+
+@members_only
+def changed_facts(request: MemberRequest) -> HttpResponse:
+    changed = told.changed_since_told(request.workspace).select_related("source").defer("source__text")
+    rows = Paginator(changed, FACTS_A_PAGE).get_page(request.GET.get("page"))
+    entries = [
+        (fact, corrections.customers(recalled), corrections.customers(recalled, corrections.OPEN))
+        for fact in rows
+        if (recalled := corrections.recall(fact))
     ]
-    return render(request, "citing/editor.html", {"editors": editors})
-
-
-def _change(request: MemberRequest, fact: Fact) -> str:
-    if request.POST.get("version") != str(fact.version):
-        raise Refused(f"Somebody has just changed this Fact to “{fact.text}”. Save again to replace that.")
-    if request.POST.get("do") == "retire":
-        facts.retire(fact, by=request.user)
-        return "Retired the Fact."
-    if request.POST.get("do") == "restore":
-        facts.restore(fact, by=request.user)
-        return "The Fact is in use again."
-    facts.correct(fact, request.POST.get("text", ""), by=request.user)
-    return "Saved the Fact."
+    return page(request, "citing/changed.html", {"title": "Corrections", "rows": rows, "entries": entries})

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
-from autonomy.citing.waiting import waiters
+from autonomy.gaps.waiting import waiters
 from autonomy.models import Offer
 from autonomy.offers import deciding
 from autonomy.offers.forms import OfferForm, forms_for

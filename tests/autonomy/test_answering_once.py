@@ -5,8 +5,8 @@ from django.urls import reverse
 
 from assistant.models import Proposal
 from autonomy import drafts
-from autonomy.citing import waiting
-from autonomy.citing.waiting import Fate
+from autonomy.gaps import waiting
+from autonomy.gaps.waiting import Fate
 from autonomy.models import Draft
 from autonomy.revisions import add_revision
 from connect_site.errors import Refused

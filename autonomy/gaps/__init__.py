@@ -1,0 +1,1 @@
+"""What the answer to a gap does for the customers who waited on it."""

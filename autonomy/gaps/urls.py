@@ -1,0 +1,5 @@
+from django.urls import path
+
+from autonomy.gaps import views
+
+urlpatterns = [path("<uuid:pk>/", views.gap_answered, name="gap-answered")]
