@@ -1,4 +1,4 @@
-"""A follow-up that falls due offers a draft to the customer. That draft is always held."""
+"""A follow-up that falls due gets a draft to the customer. That draft is always held."""
 
 from dataclasses import asdict
 
@@ -21,10 +21,10 @@ DUE = Hold(Code.FOLLOW_UP, "A follow-up is due - say how it stands, and send")
 
 def sweep() -> None:
     if _due().exists():
-        wake("autonomy.reminders.offer_due")
+        wake("autonomy.reminders.draft_due")
 
 
-def offer_due() -> None:
+def draft_due() -> None:
     for follow_up in _due().select_related("thread__contact")[:20]:
         contact = follow_up.thread.contact
         greeting = f"Hello {contact.first_name}," if contact.first_name else "Hello,"
@@ -35,7 +35,7 @@ def offer_due() -> None:
         )
         promised = (Claim(follow_up.promise, Verdict.UNSUPPORTED),)
         case = Case("", 0, 0, auto_send=False, claims=promised, call_notes=contact.recent_call_notes())
-        _offer(follow_up, f"{greeting}\n\n{reminder}", claims, rules.call_notes(case))
+        _draft(follow_up, f"{greeting}\n\n{reminder}", claims, rules.call_notes(case))
 
 
 def _due() -> QuerySet[FollowUp]:
@@ -45,7 +45,7 @@ def _due() -> QuerySet[FollowUp]:
 
 
 @transaction.atomic
-def _offer(follow_up: FollowUp, text: str, claims: tuple[Claim, ...], contradiction: Hold | None) -> None:
+def _draft(follow_up: FollowUp, text: str, claims: tuple[Claim, ...], contradiction: Hold | None) -> None:
     thread = threads.lock(follow_up.thread)
     if not _due().filter(pk=follow_up.pk).update(offered=True):
         return

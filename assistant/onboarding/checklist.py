@@ -35,12 +35,12 @@ def close(workspace: Workspace) -> None:
     Checklist.objects.update_or_create(workspace=workspace, defaults={"closed": True})
 
 
-def note_trial(workspace: Workspace) -> None:
+def note_tried(workspace: Workspace) -> None:
     Checklist.objects.update_or_create(workspace=workspace, defaults={"tried": True})
 
 
 def steps(workspace: Workspace) -> Iterator[Step]:
-    return (step(workspace) for step in (_knowledge, _mailbox, _trial, _review, _auto_send))
+    return (step(workspace) for step in (_knowledge, _mailbox, _try, _review, _auto_send))
 
 
 def has_knowledge(workspace: Workspace) -> bool:
@@ -71,7 +71,7 @@ def _mailbox(workspace: Workspace) -> Step:
     return Step(title, f"Connect is signing in to {mailbox}…", url, False)
 
 
-def _trial(workspace: Workspace) -> Step:
+def _try(workspace: Workspace) -> Step:
     return Step(
         "Try a question",
         "See the reply that Connect would write, and where each sentence comes from. Nothing is sent.",

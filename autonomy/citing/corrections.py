@@ -45,26 +45,28 @@ OPEN = (Status.DUE, Status.DRAFTED, Status.BUSY)
 
 
 @dataclass(frozen=True)
-class Recalled:
+class Correction:
+    """How the correction to one thread stands, drafted or not."""
+
     telling: Telling
     status: Status
     why: str = ""
     outdated: Draft | None = None  # A correction, untouched, that the Fact has changed again since.
 
 
-def recall(fact: Fact) -> list[Recalled]:
+def of(fact: Fact) -> list[Correction]:
     """Everybody who was told an earlier version, and how their correction stands."""
-    return _recalled(told.tellings(fact), fact, told.standing(fact))
+    return _corrections(told.tellings(fact), fact, told.right_now(fact))
 
 
-def customers(recalled: Sequence[Recalled], statuses: Sequence[Status] = tuple(Status)) -> int:
-    return len({one.telling.thread.contact_id for one in recalled if one.status in statuses})
+def customers(corrections: Sequence[Correction], statuses: Sequence[Status] = tuple(Status)) -> int:
+    return len({one.telling.thread.contact_id for one in corrections if one.status in statuses})
 
 
 def draft_all(fact: Fact, *, by: User | None) -> int:
     """Returns how many were due. Asking again drafts only for those who have become due since."""
-    right = told.standing(fact)
-    due = [one.telling for one in recall(fact) if one.status == Status.DUE]
+    right = told.right_now(fact)
+    due = [one.telling for one in of(fact) if one.status == Status.DUE]
     for telling in due[:AT_ONCE]:
         _draft(telling, fact, right, by)
     if due[AT_ONCE:]:
@@ -82,7 +84,7 @@ def _draft(telling: Telling, fact: Fact, right: Fact | None, by: User | None) ->
     thread = telling.thread
     threads.lock(thread)
     thread.refresh_from_db(fields=["stage"])
-    [now] = _recalled([telling], fact, right)
+    [now] = _corrections([telling], fact, right)
     if now.status != Status.DUE:
         return
     if now.outdated:
@@ -127,7 +129,7 @@ def _quoted(telling: Telling) -> str:
     return f"“{telling.words}”"
 
 
-def _recalled(tellings: Sequence[Telling], fact: Fact, right: Fact | None) -> list[Recalled]:
+def _corrections(tellings: Sequence[Telling], fact: Fact, right: Fact | None) -> list[Correction]:
     """A correction is known by its first text, which quotes what it corrects and never changes."""
     ids = [one.thread.pk for one in tellings]
     first_texts = Revision.objects.filter(
@@ -138,9 +140,9 @@ def _recalled(tellings: Sequence[Telling], fact: Fact, right: Fact | None) -> li
     first_texts = first_texts.filter(
         ~Exists(cited) | Exists(cited.filter(version__fact__in=[fact, right or fact]))
     )
-    corrections = defaultdict(list)
+    drafted = defaultdict(list)
     for revision in first_texts.select_related("draft").order_by("-created_at"):
-        corrections[revision.draft.thread_id].append(revision)
+        drafted[revision.draft.thread_id].append(revision)
     in_hand = Draft.objects.filter(thread__in=ids, status__in=[Draft.Status.HELD, Draft.Status.RELEASED])
     busy = {
         *in_hand.values_list("thread", flat=True),
@@ -149,32 +151,34 @@ def _recalled(tellings: Sequence[Telling], fact: Fact, right: Fact | None) -> li
     addresses = [one.thread.contact.address for one in tellings]
     listed = set(Restriction.within(fact.workspace).filter(address__in=addresses).values_list("address"))
 
-    def recalled(telling: Telling) -> Recalled:
+    def correction(telling: Telling) -> Correction:
         thread, address = telling.thread, telling.thread.contact.address
-        own = (one for one in corrections[thread.pk] if _quoted(telling) in one.text)
+        own = (one for one in drafted[thread.pk] if _quoted(telling) in one.text)
         last = next((one for one in own if one.created_at > telling.at), None)
         state = last.draft.status if last else ""
         if telling.knows_better or state in (Draft.Status.SENT, Draft.Status.RELEASED):
-            return Recalled(telling, Status.CORRECTED)
+            return Correction(telling, Status.CORRECTED)
         if (address,) in listed:
-            return Recalled(telling, Status.BARRED, why_not_contact(fact.workspace, [address]))
+            return Correction(telling, Status.BARRED, why_not_contact(fact.workspace, [address]))
         if thread.stage == Stage.SPAM:
-            return Recalled(telling, Status.BARRED, "The thread is marked as spam")
+            return Correction(telling, Status.BARRED, "The thread is marked as spam")
         if last and state == Draft.Status.HELD:
             if _is_current(last, right, thread):
-                return Recalled(telling, Status.DRAFTED)
+                return Correction(telling, Status.DRAFTED)
             if _is_untouched(last.draft):
-                return Recalled(telling, Status.DUE, "The Fact has changed again since its draft", last.draft)
-            return Recalled(telling, Status.DRAFTED, "The Fact has changed again since. Check the draft")
+                return Correction(
+                    telling, Status.DUE, "The Fact has changed again since its draft", last.draft
+                )
+            return Correction(telling, Status.DRAFTED, "The Fact has changed again since. Check the draft")
         if last and state == Draft.Status.DISCARDED and _is_current(last, right, thread):
-            return Recalled(telling, Status.DISCARDED)
+            return Correction(telling, Status.DISCARDED)
         if thread.pk in busy:
-            return Recalled(
+            return Correction(
                 telling, Status.BUSY, "Say it in that reply, or draft this once that is dealt with"
             )
-        return Recalled(telling, Status.DUE)
+        return Correction(telling, Status.DUE)
 
-    return [recalled(telling) for telling in tellings]
+    return [correction(telling) for telling in tellings]
 
 
 def _is_current(first: Revision, right: Fact | None, thread: Thread) -> bool:

@@ -46,7 +46,7 @@ class Telling:
 
 def tellings(fact: Fact) -> list[Telling]:
     """One for each thread, newest first."""
-    right = standing(fact)
+    right = right_now(fact)
     citations = _sent().filter(version__fact__in=[fact, right] if right else [fact])
     rows = citations.order_by("sentence__position").values_list("mail", "version__text", "sentence__text")
     said: dict[UUID, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -69,7 +69,7 @@ def tellings(fact: Fact) -> list[Telling]:
     return list(found.values())
 
 
-def standing(fact: Fact) -> Fact | None:
+def right_now(fact: Fact) -> Fact | None:
     """What is right now: the Fact itself or, once it is retired, the one that has taken its place."""
     if not fact.retired:
         return fact

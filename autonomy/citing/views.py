@@ -25,20 +25,16 @@ FACTS_A_PAGE = 20
 @members_only
 def fact_told(request: MemberRequest, pk: UUID) -> HttpResponse:
     fact = owned_or_404(request, Fact, pk)
-    recalled = corrections.recall(fact)
-    if (
-        "if_any" in request.GET
-        and way_back(request)
-        and not corrections.customers(recalled, corrections.OPEN)
-    ):
+    found = corrections.of(fact)
+    if "if_any" in request.GET and way_back(request) and not corrections.customers(found, corrections.OPEN):
         return redirect(way_back(request))
     context = {
         "title": "Who was told",
         "fact": fact,
-        "right": told.standing(fact),
-        "customers": corrections.customers(recalled),
-        "due": sum(one.status == Status.DUE for one in recalled),
-        "rows": Paginator(recalled, CUSTOMERS_A_PAGE).get_page(request.GET.get("page")),
+        "right": told.right_now(fact),
+        "customers": corrections.customers(found),
+        "due": sum(one.status == Status.DUE for one in found),
+        "rows": Paginator(found, CUSTOMERS_A_PAGE).get_page(request.GET.get("page")),
         "way_back": way_back(request),
     }
     return page(request, "citing/told.html", context)
@@ -65,8 +61,8 @@ def changed_facts(request: MemberRequest) -> HttpResponse:
     changed = told.changed_since_told(request.workspace).select_related("source").defer("source__text")
     rows = Paginator(changed, FACTS_A_PAGE).get_page(request.GET.get("page"))
     entries = [
-        (fact, corrections.customers(recalled), corrections.customers(recalled, corrections.OPEN))
+        (fact, corrections.customers(found), corrections.customers(found, corrections.OPEN))
         for fact in rows
-        if (recalled := corrections.recall(fact))
+        if (found := corrections.of(fact))
     ]
     return page(request, "citing/changed.html", {"title": "Corrections", "rows": rows, "entries": entries})

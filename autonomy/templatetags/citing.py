@@ -55,7 +55,7 @@ def replies_citing(fact: Fact) -> dict[str, Any]:
     )
     return {
         "fact": fact,
-        "told": corrections.customers(corrections.recall(fact)) if fact.version > 1 or fact.retired else 0,
+        "told": corrections.customers(corrections.of(fact)) if fact.version > 1 or fact.retired else 0,
         "citations": citations.order_by("-created_at")[:MOST_REPLIES],
         "more": max(0, citations.count() - MOST_REPLIES),
     }
@@ -63,5 +63,5 @@ def replies_citing(fact: Fact) -> dict[str, Any]:
 
 def _still_to_correct(source: Source) -> list[tuple[Fact, int]]:
     changed = told.changed_since_told(source.workspace).filter(source=source)[:MOST_CHANGED]
-    counted = ((fact, corrections.customers(corrections.recall(fact), corrections.OPEN)) for fact in changed)
+    counted = ((fact, corrections.customers(corrections.of(fact), corrections.OPEN)) for fact in changed)
     return [(fact, count) for fact, count in counted if count]

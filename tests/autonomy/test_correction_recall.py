@@ -40,7 +40,7 @@ def tell(desk, staff, fact):
 
 
 def statuses(fact):
-    return {one.telling.thread.contact.name: one.status for one in corrections.recall(fresh(fact))}
+    return {one.telling.thread.contact.name: one.status for one in corrections.of(fresh(fact))}
 
 
 def held_in(thread):

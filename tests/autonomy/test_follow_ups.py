@@ -44,7 +44,7 @@ def fall_due(desk):
 
 
 def test_a_follow_up_that_falls_due_offers_one_held_draft_and_sending_it_closes_it(desk, follow_up, staff):
-    reminders.offer_due()
+    reminders.draft_due()
     assert (fresh(follow_up.thread).stage, Draft.objects.count()) == (Stage.WAITING, 1)
 
     draft = fall_due(desk)

@@ -51,7 +51,7 @@ def try_a_question(request: MemberRequest) -> HttpResponse:
             logger.exception("Trying a question raised")
             form.add_error(None, f"Connect hit an error ({type(error).__name__}). Its log has the details.")
         else:
-            checklist.note_trial(workspace)
+            checklist.note_tried(workspace)
             context |= {"outcome": outcome, "good_enough": _only_auto_send_holds(outcome)}
     context["setting_up"] = has_role(request, Role.MANAGER) and checklist.is_open(workspace)
     return page(request, "onboarding/try.html", context)
