@@ -8,14 +8,14 @@ from assistant.grounding import Finding, Grounding
 from assistant.looking_up import Looked
 from assistant.outcomes import Drafted
 from assistant.triage import Ask, Question, Reading
-from assistant.writers import builtin
 from assistant.writers.written import NO_ANSWER_YET, Written
-from autonomy.claims import Claim, SecondOpinion, claims_in
+from autonomy.claims import Claim, claims_in
 from autonomy.confidence import capped
 from autonomy.gates import Case, judge
 from autonomy.models import Policy
 from autonomy.recheck import predate_restore
-from autonomy.terms import Trigger, TurnKind
+from autonomy.terms import BUILT_IN, Trigger, TurnKind
+from autonomy.tracing import SecondOpinion
 from autonomy.tracing.own_words import is_in_own_words
 from autonomy.trust import budget
 from connect_site.language.detection import language_of
@@ -121,7 +121,7 @@ def _not_our_words(job: Assignment, claims: Sequence[Claim]) -> str:
 
 
 def _unwritable_language(reading: Reading, rules: Directives, written: Written) -> str:
-    if written.writer == builtin.WRITER:
+    if written.writer == BUILT_IN:
         suits = reading.language == "en"
     else:
         suits = language_of(written.text) == (rules.language or reading.language)

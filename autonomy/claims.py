@@ -1,16 +1,14 @@
 """A draft's sentences, traced to Facts and to what lookups found."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from autonomy.promises import is_promise
 from autonomy.terms import Verdict
-from autonomy.tracing import Traced, trace
+from autonomy.tracing import SecondOpinion, Traced, trace
 from connect_site.language.sentences import split_sentences
 from knowledge.lookups.details import Detail
 from knowledge.models import Fact
-
-SecondOpinion = Callable[[Sequence[tuple[str, str]]], Sequence[bool]]
 
 
 @dataclass(frozen=True)

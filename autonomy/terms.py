@@ -2,6 +2,8 @@
 
 from django.db.models import TextChoices
 
+BUILT_IN = "built-in"  # The writer that needs no chat model. Any other is known by its model's name.
+
 
 class TurnKind(TextChoices):
     ACTION = "action"  # A greeting, thanks, scheduling or confirming: nothing to look up.

@@ -7,11 +7,10 @@ from assistant.grounding import Finding
 from assistant.triage.reading import Ask
 from assistant.writers.quoting import Quote, paragraphs, quotes
 from assistant.writers.written import NO_ANSWER_YET, Brief, Written
-from autonomy.terms import Trigger, TurnKind
+from autonomy.terms import BUILT_IN, Trigger, TurnKind
 from knowledge.lookups.details import Detail
 from knowledge.models import Fact
 
-WRITER = "built-in"
 ACTION_CONFIDENCE = 0.95
 HOLDING_LINE = "A colleague will look into this."
 SYMPATHY = "We are sorry to hear that."
@@ -32,7 +31,7 @@ def write(brief: Brief) -> Written:
     greeting = named.format(brief.reading.first_name) if brief.reading.first_name else unnamed
     findings, kind = brief.grounding.findings, brief.reading.kind
     if not findings and kind == TurnKind.ACTION:
-        return Written(WRITER, f"{greeting}\n\nThank you for your message.", (), ACTION_CONFIDENCE, kind)
+        return Written(BUILT_IN, f"{greeting}\n\nThank you for your message.", (), ACTION_CONFIDENCE, kind)
 
     # General policy does not settle a request or a question about the customer's own order.
     asked = [finding for finding in findings if finding.question.ask == Ask.INFORMATION]
@@ -52,7 +51,7 @@ def write(brief: Brief) -> Written:
         text = "\n\n".join([greeting, *body])
     needs_no_fact = kind == TurnKind.ACTION or (brief.looked_up and not asked)
     return Written(
-        writer=WRITER,
+        writer=BUILT_IN,
         text=text,
         facts=tuple(dict.fromkeys(quote.fact for answer in answers for quote in answer)),
         confidence=ACTION_CONFIDENCE if needs_no_fact else brief.grounding.match or 0.0,

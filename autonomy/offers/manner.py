@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from autonomy.models import Revision
-from autonomy.terms import Verdict
+from autonomy.terms import BUILT_IN, Verdict
 from autonomy.tracing.wording import Wording, plain
 from connect_site.language.detection import language_of
 from connect_site.language.sentences import split_sentences
@@ -17,7 +17,6 @@ from memory.tags import LANGUAGES
 
 LONG_DRAFT = 50  # Words. Halving a shorter one says nothing about length.
 SPARE = 1.5  # A limit leaves room above the one reply that it was learned from.
-BUILT_IN = "built-in"
 
 _GREETINGS = {"formal": "dear", "friendly": "hi|hey|hiya", "": "hello|good (?:morning|afternoon|evening)"}
 _HOLDING = re.compile(r"\b(?:colleague|team|answer)\b", re.I)

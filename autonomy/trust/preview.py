@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from autonomy.gates import Hold
 from autonomy.models import Draft, Policy, Trial
+from autonomy.terms import BUILT_IN
 from autonomy.trust import budget
 from autonomy.trust.stored import Judged, judged
 from connect_site.ai.chat import chat_for
 from connect_site.workspaces.models import Workspace
 
 RECENT = 500
-BUILT_IN = "built-in"
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,17 @@
 from datetime import timedelta
 
 import pytest
+from assistant.onboarding.trial import answer
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from assistant.onboarding.trial import answer
-from assistant.writers import builtin
 from autonomy import drafts, outbox
 from autonomy.gates import first_hold
 from autonomy.models import Policy
 from autonomy.notices import finding
-from autonomy.trust import budget, preview, rates
+from autonomy.trust import budget, rates
 from mail.terms import State
 from tests.support.desk import QUESTION, fresh, hold_codes
 from tests.support.mailroom import text_of
@@ -55,7 +54,7 @@ def test_auto_send_starts_with_the_review_that_earns_it(desk, staff, manager, dr
     set_policy(desk.workspace, error_budget=5)
     reviewed(desk.workspace, ENOUGH - 1)
     draft = desk.held(QUESTION)
-    assert (draft.code, draft.writer, builtin.WRITER) == ("not_earned", preview.BUILT_IN, preview.BUILT_IN)
+    assert (draft.code, draft.writer) == ("not_earned", "built-in")
     page = words(as_user(manager).get(draft.get_absolute_url()))
     assert "It takes 1 more review without an error" in page
     assert "See the reviews" in page
