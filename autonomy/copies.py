@@ -1,14 +1,13 @@
 """Those in Cc whom the mail server did not take with the rest: each is retried alone, or fails in sight."""
 
 from collections.abc import Mapping
-from datetime import timedelta
 
-from django.conf import settings
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.db.models.functions import Now
 
 from autonomy.models import Copy
+from autonomy.models.outgoing import due, sending_deadline
 from connect_site.runtime.pause import is_paused
 from connect_site.runtime.tasks import wake
 from mail import smtp, threads
@@ -28,10 +27,9 @@ def note(mail: Message, refusals: Mapping[str, smtp.NotSent]) -> None:
 def send_due() -> None:
     if is_paused():
         return
-    copy = _due(Copy.Status.QUEUED).first()
-    given_up = Now() + timedelta(seconds=settings.CONNECT_TASK_TIMEOUT + 10)
-    claim = {"status": Copy.Status.SENDING, "attempts": F("attempts") + 1, "not_before": given_up}
-    if not copy or not _due(Copy.Status.QUEUED).filter(pk=copy.pk).update(**claim):
+    copy = due(Copy, Copy.Status.QUEUED).first()
+    claim = {"status": Copy.Status.SENDING, "attempts": F("attempts") + 1, "not_before": sending_deadline()}
+    if not copy or not due(Copy, Copy.Status.QUEUED).filter(pk=copy.pk).update(**claim):
         return
     copy.refresh_from_db()
     try:
@@ -45,9 +43,9 @@ def send_due() -> None:
 
 
 def sweep() -> None:
-    for copy in _due(Copy.Status.SENDING):
+    for copy in due(Copy, Copy.Status.SENDING):
         _settle(copy, smtp.Uncertain("Connect stopped while sending it"))
-    if _due(Copy.Status.QUEUED).exists() and not is_paused():
+    if due(Copy, Copy.Status.QUEUED).exists() and not is_paused():
         wake(SEND)
 
 
@@ -56,10 +54,6 @@ def rewind() -> None:
     Copy.objects.filter(status=Copy.Status.QUEUED).update(status=Copy.Status.SENDING)
     for copy in Copy.objects.filter(status=Copy.Status.SENDING):
         _settle(copy, smtp.Uncertain("Connect was restored from a backup before it could tell"))
-
-
-def _due(status: str) -> QuerySet[Copy]:
-    return Copy.objects.filter(status=status, not_before__lte=Now()).order_by("not_before")
 
 
 @transaction.atomic

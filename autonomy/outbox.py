@@ -8,7 +8,6 @@ from functools import partial
 from itertools import product
 from uuid import UUID
 
-from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import Min, QuerySet
 from django.db.models.functions import Now
@@ -17,6 +16,7 @@ from autonomy import copies
 from autonomy.follow_ups import resolve_if_finished, settle_promises
 from autonomy.gates import Code, Hold, rules
 from autonomy.models import Decision, Draft, Outgoing, Revision
+from autonomy.models.outgoing import due, sending_deadline
 from autonomy.our_mail import our_message
 from autonomy.recheck import recheck
 from connect_site.errors import Refused
@@ -95,7 +95,7 @@ def hurry(mailbox_id: UUID) -> None:
 
 
 def sweep() -> None:
-    for outgoing in _due(Outgoing.Status.SENDING):
+    for outgoing in due(Outgoing, Outgoing.Status.SENDING):
         _finish(
             outgoing,
             Outgoing.Status.UNCERTAIN,
@@ -136,12 +136,8 @@ def _take_next(mailbox_id: UUID) -> Outgoing | None:
 
 def _next_up() -> QuerySet[Outgoing]:
     """During the pause people's replies wait, and the recheck turns back whatever is automatic."""
-    due = _due(Outgoing.Status.QUEUED)
-    return due.filter(by=None) if is_paused() else due
-
-
-def _due(status: str) -> QuerySet[Outgoing]:
-    return Outgoing.objects.filter(status=status, not_before__lte=Now()).order_by("not_before")
+    queued = due(Outgoing, Outgoing.Status.QUEUED)
+    return queued.filter(by=None) if is_paused() else queued
 
 
 @transaction.atomic
@@ -149,7 +145,7 @@ def _commit_to_sending(pk: UUID) -> Outgoing | None:
     thread = Thread.objects.get(drafts__outgoing=pk)
     Contact.objects.select_for_update(no_key=True).get(pk=thread.contact_id)  # The daily cap spans threads.
     thread = threads.lock(thread)
-    outgoing = _due(Outgoing.Status.QUEUED).filter(pk=pk).first()
+    outgoing = due(Outgoing, Outgoing.Status.QUEUED).filter(pk=pk).first()
     if not outgoing:
         return None
     if outgoing.automatic and not outgoing.draft.aside and leases.unworked().filter(thread=thread).exists():
@@ -166,7 +162,7 @@ def _begin_sending(outgoing: Outgoing, thread: Thread) -> None:
     outgoing.mail = our_message(outgoing, thread)
     outgoing.status = Outgoing.Status.SENDING
     outgoing.attempts += 1
-    outgoing.not_before = Now() + timedelta(seconds=settings.CONNECT_TASK_TIMEOUT + 10)
+    outgoing.not_before = sending_deadline()
     outgoing.save()
     outgoing.draft.messages.filter(step=Step.SEND).update(reply=outgoing.mail)
 

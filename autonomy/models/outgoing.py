@@ -1,3 +1,7 @@
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Now
@@ -76,3 +80,16 @@ class Copy(Owned):
 
     def __str__(self) -> str:
         return f"{self.get_status_display()}: {self.recipient}"
+
+
+Leaving = TypeVar("Leaving", Outgoing, Copy)
+
+
+def due(model: type[Leaving], status: str) -> models.QuerySet[Leaving]:
+    """If queued, it may leave. If sending, its worker is gone. The longest-waiting come first."""
+    return model.objects.filter(status=status, not_before__lte=Now()).order_by("not_before")
+
+
+def sending_deadline() -> Any:
+    """Just after the worker that begins to send now would have been ended."""
+    return Now() + timedelta(seconds=settings.CONNECT_TASK_TIMEOUT + 10)
