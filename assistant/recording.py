@@ -6,8 +6,7 @@ from dataclasses import asdict
 from django.db import transaction
 
 from assistant.outcomes import Blocked, Drafted, NoReply, Outcome
-from autonomy import acknowledgements, outbox
-from autonomy.drafts import copy_files
+from autonomy import acknowledgements, drafts, outbox
 from autonomy.follow_ups import resolve_if_finished
 from autonomy.gates import Code
 from autonomy.models import Decision, Draft
@@ -80,7 +79,7 @@ def _record_draft(lease: Lease, thread: Thread, outcome: Drafted, replaced: Draf
     revision = add_revision(draft, case.text, case.claims)
     gaps.note(lease.messages[-1], outcome.gaps)
     if hold:
-        copy_files(replaced.files.all() if replaced else (), to=draft)
+        drafts.copy_files(replaced.files.all() if replaced else (), to=draft)
         lease.rows.update(state=State.HELD, code=hold.code, reason=hold.reason)
         escalated = hold.code == Code.ESCALATED
         Decision.log(
@@ -103,6 +102,5 @@ def _keep_records(lease: Lease, records: Sequence[Record]) -> None:
 
 def _withdraw_held(thread: Thread) -> Draft | None:
     if held := thread.drafts.filter(status=Draft.Status.HELD).first():
-        Draft.objects.filter(pk=held.pk).update(status=Draft.Status.WITHDRAWN)
-        Decision.log(held, Decision.Outcome.WITHDRAWN, code="redrafted")
+        drafts.withdraw(held, code="redrafted")
     return held

@@ -13,7 +13,7 @@ def send_once(held: Draft) -> None:
     The caller holds the thread's lock. The outbox applies the contact check and the caps.
     """
     policy, thread = Policy.of(held.workspace), held.thread
-    if not policy.acknowledge or UNWELCOME & {hold["code"] for hold in held.holds}:
+    if not policy.acknowledge or UNWELCOME & held.hold_codes:
         return
     if thread.drafts.filter(purpose=Draft.Purpose.ACKNOWLEDGEMENT).exists() or thread.messages.filter(
         ours=True

@@ -93,7 +93,7 @@ def _person_for(thread: Thread) -> User | None:
 def _lift_promise_hold(draft: Draft) -> None:
     """No Fact can support a promise, so one that has an owner stops counting as unsupported too."""
     revision = draft.latest()
-    if not any(hold["code"] == Code.PROMISE for hold in draft.holds) or unowned_promises(revision):
+    if Code.PROMISE not in draft.hold_codes or unowned_promises(revision):
         return
     invented = revision.sentences.filter(verdict=Verdict.UNSUPPORTED, promise=False)
     claims = tuple(Claim(one.text, Verdict.UNSUPPORTED, one.why) for one in invented)

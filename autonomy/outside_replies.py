@@ -27,8 +27,7 @@ def settle(reply_id: UUID) -> None:
     held = overtaken.filter(status=Draft.Status.HELD).first()
     # One that a person had sent, and that was stopped for this reply, is left for them to decide.
     if held and not held.outgoing.exclude(by=None).filter(draft__code=Code.PERSON_REPLIED).exists():
-        Draft.objects.filter(pk=held.pk).update(status=Draft.Status.WITHDRAWN)
-        Decision.log(held, Decision.Outcome.WITHDRAWN, code=Code.PERSON_REPLIED)
+        drafts.withdraw(held, code=Code.PERSON_REPLIED)
         if drafts.draftable(thread).exists():
             drafts.redraft(thread, by=None)
     Decision.log(thread, Decision.Outcome.SENT, code="own_mail_program")

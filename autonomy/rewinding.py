@@ -31,7 +31,7 @@ def rewind() -> None:
 def _add_hold(draft: Draft) -> None:
     """As if the gate had held it. An escalation, or a reason that no gate gave, still comes first."""
     why = {}
-    if draft.code != Code.ESCALATED and draft.code in (hold["code"] for hold in draft.holds):
+    if draft.code != Code.ESCALATED and draft.code in draft.hold_codes:
         why = {"code": BEFORE_RESTORE.code, "reason": BEFORE_RESTORE.reason}
         draft.messages.filter(state=State.HELD).update(**why)
     others = [result for result in draft.gates if result["number"] != RESTORE.number]

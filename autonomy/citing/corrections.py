@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, TextChoices
 from django.utils import dateformat, timezone
 
+from autonomy import drafts
 from autonomy.citing import told
 from autonomy.citing.told import Telling
 from autonomy.claims import Claim
@@ -88,8 +89,7 @@ def _draft(telling: Telling, fact: Fact, right: Fact | None, by: User | None) ->
     if now.status != Status.DUE:
         return
     if now.outdated:
-        Draft.objects.filter(pk=now.outdated.pk).update(status=Draft.Status.WITHDRAWN)
-        Decision.log(now.outdated, Decision.Outcome.WITHDRAWN, code="redrafted")
+        drafts.withdraw(now.outdated, code="redrafted")
     draft = Draft.objects.create(
         workspace=fact.workspace,
         thread=thread,

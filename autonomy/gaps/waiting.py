@@ -99,8 +99,7 @@ def _redraft(message: Message, since: datetime, by: User | None) -> None:
         return
     if drafts.draftable(thread).filter(pk=message.pk).exists():
         if held:  # Now, and not when the new one is ready, or an edit made in between would be replaced.
-            Draft.objects.filter(pk=held.pk).update(status=Draft.Status.WITHDRAWN)
-            Decision.log(held, Decision.Outcome.WITHDRAWN, code="redrafted")
+            drafts.withdraw(held, code="redrafted")
         drafts.redraft(thread, by=by)
     elif thread.lease and leases.unworked().filter(pk=message.pk).update(step="", attempts=0):
         # A worker has it, and may have searched before the answer was there. Its result will not count.

@@ -74,6 +74,10 @@ class Draft(Owned):
     def holds(self) -> list[dict[str, str]]:
         return [result["hold"] for result in self.gates if result["hold"]]
 
+    @property
+    def hold_codes(self) -> set[str]:
+        return {hold["code"] for hold in self.holds}
+
 
 class DraftFile(Owned):
     draft = models.ForeignKey(Draft, models.CASCADE, related_name="files")

@@ -37,7 +37,7 @@ def offer_from_reply(reply_id: UUID) -> None:
     if not reply or not reply.thread or Offer.objects.filter(reply=reply).exists():
         return
     thread, outgoing = reply.thread, Outgoing.objects.filter(mail=reply).first()
-    if outgoing and any(hold["code"] == Code.CORRECTION for hold in outgoing.draft.holds):
+    if outgoing and Code.CORRECTION in outgoing.draft.hold_codes:
         return  # It quotes what was wrong.
     if outgoing and any(one and one.is_key for one in (outgoing.by, outgoing.revision.by)):
         return  # Only what a person wrote and sent is worth learning.

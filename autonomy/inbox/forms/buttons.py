@@ -45,9 +45,9 @@ class SendAsItStands(Action):
     def perform(self, **values: Any) -> str:
         self.require_seen()
         draft = self.held_draft()
-        if {draft.code, *(hold["code"] for hold in draft.holds)} - self.WORDS_WERE_GOOD or draft.latest().by:
+        if {draft.code, *draft.hold_codes} - self.WORDS_WERE_GOOD or draft.latest().by:
             raise Refused("This draft must be read before it is sent.")
-        if {hold["code"] for hold in draft.holds} == {Code.SPOT_CHECK}:
+        if draft.hold_codes == {Code.SPOT_CHECK}:
             raise Refused("A spot check must be read before it is sent.")
         drafts.release(draft, by=self.by, read=False)
         return "Sending."
