@@ -8,11 +8,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from autonomy import drafts, handling
 from autonomy.inbox.forms import ACTIONS
 from autonomy.inbox.forms.mails import Reply
+from autonomy.inbox.forms.panels import AnswerGap
 from autonomy.inbox.lists import Listing
 from autonomy.inbox.live import PAGE_SIZE
 from autonomy.inbox.views import thread_page, traced
@@ -100,6 +102,21 @@ def act(request: MemberRequest, pk: UUID, name: str) -> HttpResponse:
         return render(request, "inbox/toasts.html", {"swap": True})
     moves_on = form.moves_on and not form.errors
     return _open(request, following if moves_on else form.thread, "#text" if name == "write" else "")
+
+
+@members_only
+@require_POST
+def answer_gap(request: MemberRequest, pk: UUID) -> HttpResponse:
+    """Unlike the other actions, it leads on to everybody who waited for the answer."""
+    thread = owned_or_404(request, Thread, pk)
+    form = AnswerGap(request, thread.merged_into or thread, request.POST)
+    done = form.run()
+    if form.errors:
+        return thread_page(request, form.thread, failed=form)
+    messages.success(request, done)
+    back = f"{form.thread.get_absolute_url()}?{request.GET.urlencode()}".rstrip("?")
+    answered = reverse("gap-answered", args=[form.cleaned_data["gap"].pk])
+    return redirect(f"{answered}?{urlencode({'next': back})}")
 
 
 @members_only

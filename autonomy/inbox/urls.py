@@ -1,6 +1,6 @@
 from django.urls import path
 
-from autonomy.inbox import actions, answering, downloads, live, originals, views
+from autonomy.inbox import actions, downloads, live, originals, views
 from autonomy.inbox.forms import ACTIONS
 
 urlpatterns = [
@@ -10,7 +10,7 @@ urlpatterns = [
     path("new/", views.new_mail, name="new-mail"),
     path("<uuid:pk>/", views.thread, name="thread"),
     path("<uuid:pk>/live/", live.refresh, name="thread-live"),
-    path("<uuid:pk>/answer/", answering.answer_gap, name="thread-answer"),
+    path("<uuid:pk>/answer/", actions.answer_gap, name="thread-answer"),
     *(
         path(f"<uuid:pk>/{name}/", actions.act, {"name": name}, name=f"thread-{name}")
         for name in ACTIONS
