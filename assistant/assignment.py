@@ -29,7 +29,7 @@ class Assignment:
     thread: Thread  # Need not be saved: a rehearsal's never is.
     subject: str
     text: str
-    messages: tuple[Message, ...] = ()  # None for old or made-up mail, for which no lookup is asked.
+    messages: tuple[Message, ...] = ()  # Empty for old or made-up mail, for which no lookup is asked.
     parts: tuple[str, ...] = ()  # The several messages that `text` joins, when there are several.
     sender_name: str = ""
     forwarded_by: str = ""

@@ -44,10 +44,8 @@ def followed(written: Written, brief: Brief) -> Written:
         return written
     extra = [fact for fact in brief.also if fact not in written.facts]
     blocks = [*written.text.split("\n\n"), *paragraphs(quotes(extra, wants_amount=True))]
-    if extra and len(brief.grounding.findings) == 1:
-        blocks = [
-            block for block in blocks if block != NO_ANSWER_YET
-        ]  # The person has pointed to the answer.
+    if extra and len(brief.grounding.findings) == 1:  # The person has pointed to the answer.
+        blocks = [block for block in blocks if block != NO_ANSWER_YET]
     avoid = Directives(never_say=tightened(Directives(), brief.guidance).never_say)
 
     def without_avoided(block: str) -> str:

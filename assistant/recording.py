@@ -1,4 +1,4 @@
-"""The one function that turns the agent's outcome into rows."""
+"""Turns the agent's outcome, or its failure, into rows."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -94,9 +94,8 @@ def _keep_records(lease: Lease, records: Sequence[Record]) -> None:
     Record.objects.filter(message__in=lease.messages).update(replaced=True)
     for record in records:
         record.message = lease.messages[-1]
-        record.lookup = Lookup.objects.filter(
-            pk=str(record.lookup_id)
-        ).first()  # It may have been removed since.
+        # It may have been removed since.
+        record.lookup = Lookup.objects.filter(pk=str(record.lookup_id)).first()
         record.save()
 
 

@@ -65,9 +65,8 @@ def _disagree(claim: Wording, note: Wording, draft: Wording) -> bool:
 def _differ(said: Figure, told: Figure) -> bool:
     if said.unit in _DAYS and told.unit in _DAYS:
         return _size(said) != _size(told)
-    return rivals(said, told) and (
-        said.kind is not Kind.TIME or said.unit == told.unit
-    )  # Opening or closing.
+    # A time's unit says whether it is of opening or of closing.
+    return rivals(said, told) and (said.kind is not Kind.TIME or said.unit == told.unit)
 
 
 def _allows(wording: Wording, figure: Figure) -> bool:

@@ -1,4 +1,4 @@
-"""What people do to drafts. Pages, admin actions and commands all come through here."""
+"""What is done to drafts. The inbox, the API and the Assistant all come through here."""
 
 import mimetypes
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,7 @@
-"""The six changes that the Assistant can propose. Proposing only reads; `make` runs on confirmation alone."""
+"""The changes that the Assistant can propose. Proposing only reads; `make` runs on confirmation alone.
+
+None sends mail itself, but answering a gap redrafts for those who wait, and those drafts may pass the gates.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

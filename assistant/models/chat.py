@@ -31,7 +31,7 @@ class Turn(Owned):
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns")
     question = models.TextField()
-    route = models.CharField(max_length=500, blank=True)  # These two as they were claimed.
+    route = models.CharField(max_length=500, blank=True)  # These two as given, and not yet checked.
     pin = models.CharField(max_length=500, blank=True)
     status = models.CharField(max_length=16, choices=Status, default=Status.RUNNING)
     role = models.CharField(max_length=16, choices=Role, default=Role.STAFF)  # The asker's, at the time.

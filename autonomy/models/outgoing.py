@@ -24,9 +24,8 @@ class Outgoing(Owned):
 
     draft = models.ForeignKey(Draft, models.CASCADE, related_name="outgoing")
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
-    answers = models.ForeignKey(
-        Message, models.CASCADE, null=True, related_name="+"
-    )  # The newest; None if aside.
+    # The newest of the messages that it answers. None for a forward or an acknowledgement.
+    answers = models.ForeignKey(Message, models.CASCADE, null=True, related_name="+")
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # None is automatic.
     status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED)
     not_before = models.DateTimeField(db_default=Now())  # While `sending`: when we give up waiting for news.

@@ -28,7 +28,7 @@ _ANYTHING = frozenset(terms("items products goods orders purchases everything th
 
 
 def subject_of(sentence: str) -> list[str]:
-    """The words for the thing that it is about. None if that is us, the customer, or anything at all."""
+    """The words for the thing that it is about. Empty if that is us, the customer, or anything at all."""
     verb = _VERB.search(sentence.lower())
     said = words(sentence[: verb.start()]) if verb else []
     if len(said) > LONGEST_SUBJECT or _NO_SUBJECT & set(said) or _ANYTHING & set(map(stem, said)):

@@ -33,7 +33,6 @@ _EVEN_DROPPED = phrase("""
 """)
 _ONE_BY_ONE = phrase("(?P<each>mailbox|inbox|person|month)(?= by (?P=each))")
 _OR = phrase("(?<=_ )or(?= _)")
-_STAFFS_DOING = phrase("(?:who|whose) (?:\\w+ )?(?:own~|has|have|logged|made|took|sent)|whose")
 _GOINGS_ON = phrase("happen~|busy|miss|activity|going on|went on|how (?:did|are) we (?:do|doing)")
 _PLURAL = phrase("(?!this|was|has|is|does|us|its|his|status)[a-z]+s|few|people|are|were")
 _EVERYONE = phrase("all|everyone|anyone|who|total|overall|overdue|late|which|how many|list|our")

@@ -83,9 +83,8 @@ def named_subjects(turn: Turn, wording: Wording, aspect: str, is_mail: bool) -> 
             return [named.contact] if aspect in aspects.OF_A_CONTACT else found[:MOST_THREADS]
         before = wording.words[: wording.words.index(named.rest[0])]
         if aspect in ("promised", "why") and any(word.text == "about" for word in before):
-            return [
-                named.contact
-            ]  # The answer names each promise or thread, so the asker sees if it is not there.
+            # The answer names each promise or thread, so the asker sees if it is not there.
+            return [named.contact]
         raise not_understood(wording, named.rest)
     capitals = all(
         wording.question[word.start].isupper() or word.possessive or "@" in word.text for word in left

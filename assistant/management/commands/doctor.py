@@ -21,8 +21,7 @@ class Command(BaseCommand):
             raise SystemExit(1)
 
     def _say(self, verdict: str, words: str) -> None:
-        printable = "".join(
-            letter if letter.isprintable() else " " for letter in words
-        )  # Servers are quoted.
+        """The words may quote a server, which must not steer the terminal."""
+        printable = "".join(letter if letter.isprintable() else " " for letter in words)
         self.stdout.write(f"{verdict:<8} {' '.join(printable.split())}")
         self.stdout.flush()
