@@ -65,7 +65,7 @@ def _disagree(claim: Wording, note: Wording, draft: Wording) -> bool:
 def _differ(said: Figure, told: Figure) -> bool:
     if said.unit in _DAYS and told.unit in _DAYS:
         return _size(said) != _size(told)
-    # A time's unit says whether it is of opening or of closing.
+    # A time in the morning and one in the afternoon may be the opening and the closing.
     return rivals(said, told) and (said.kind is not Kind.TIME or said.unit == told.unit)
 
 

@@ -7,7 +7,7 @@ import pytest
 from assistant import agent
 from assistant.assignment import assignment_for
 from assistant.looking_up import look_up
-from assistant.onboarding.trial import answer
+from assistant.onboarding.trying import answer
 from assistant.rehearsals.rehearsing import rehearse
 from assistant.triage import triage
 from autonomy import drafts

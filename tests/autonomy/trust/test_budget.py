@@ -1,12 +1,12 @@
 from datetime import timedelta
 
 import pytest
-from assistant.onboarding.trial import answer
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
+from assistant.onboarding.trying import answer
 from autonomy import drafts, outbox
 from autonomy.gates import first_hold
 from autonomy.models import Policy

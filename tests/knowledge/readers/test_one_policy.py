@@ -2,7 +2,7 @@
 
 import pytest
 
-from assistant.onboarding.trial import answer
+from assistant.onboarding.trying import answer
 from autonomy.gates import Code
 from connect_site.workspaces.models import Workspace
 from knowledge import sources
