@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from autonomy.gates import Code, rules
+from autonomy.gates import Code
 from autonomy.models import Draft, Sentence
 
 GATE_4 = (Code.CHANNEL_OFF, Code.NOT_EARNED, Code.SPOT_CHECK)
@@ -37,20 +37,13 @@ def judged(drafts: QuerySet[Draft], most: int) -> list[Judged]:
         .annotate(promises=Exists(promises))
         .order_by("-created_at")
         .values_list(
-            "pk",
-            "created_at",
-            "thread__channel",
-            "confidence",
-            "gates",
-            "promises",
-            "thread__contact__lead",
-            "trial__outcome",
+            "pk", "created_at", "thread__channel", "confidence", "gates", "promises", "trial__outcome"
         )
     )
     found = []
-    for pk, drafted_at, channel, confidence, gates, promised, lead, outcome in rows[:most]:
+    for pk, drafted_at, channel, confidence, gates, promised, outcome in rows[:most]:
         holds = frozenset(result["hold"]["code"] for result in gates if result["hold"])
-        floor = max(result.get("floor", rules.floor(lead)) for result in gates)  # Older results name none.
+        floor = max(result["floor"] for result in gates)
         fit = holds <= {Code.LOW_CONFIDENCE, *GATE_4} and not promised and confidence >= floor
         found.append(Judged(pk, drafted_at, channel, confidence or 0, fit, holds, outcome or ""))
     return found
