@@ -19,7 +19,7 @@ from autonomy.tracing import SecondOpinion
 from autonomy.tracing.own_words import is_in_own_words
 from autonomy.trust import budget
 from connect_site.language.detection import language_of
-from knowledge.conflicts import disagreeing
+from knowledge.disagreements import disagreeing
 from mail.contacting import why_not_contact
 from memory.directives import Directives
 from memory.tags import LANGUAGES
@@ -73,7 +73,7 @@ def decide(
         personal_request=_first_asking(reading, Ask.GUARANTEE, Ask.ACTION, Ask.OWN_ORDER) or looked.left_open,
         unanswered=tuple(dict.fromkeys(_unanswered(grounding, looked, written, claims))),
         directives=rules,
-        conflicts=tuple(map(str, disagreeing(fact for claim in claims for fact in claim.facts))),
+        disagreements=tuple(map(str, disagreeing(fact for claim in claims for fact in claim.facts))),
         unread_attachments=tuple(name for name, text in job.attachments if text is None),
         unsettled=job.unsettled.reason if job.unsettled else "",
         forwarded_by=job.forwarded_by,

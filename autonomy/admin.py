@@ -132,7 +132,7 @@ class FollowUpAdmin(OwnedAdmin):
         return "Done" if follow_up.done_at else when
 
     def perform(self, request: MemberRequest, form: forms.ModelForm) -> FollowUp:
-        form.instance.offered &= "due_at" not in form.changed_data  # Put off, it will fall due again.
+        form.instance.drafted &= "due_at" not in form.changed_data  # Put off, it will fall due again.
         return form.save()
 
 

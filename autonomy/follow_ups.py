@@ -15,6 +15,7 @@ from mail import threads
 from mail.models import Thread
 from mail.terms import NEED_A_PERSON, Stage, State
 
+SATURDAY = 5
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 CLOSE_OF_DAY = 17
 
@@ -68,12 +69,17 @@ def due_time(promise: str, now: datetime) -> datetime:
         days = 0
     elif "tomorrow" in words:
         days = 1
-    elif within := re.search(r"\b(?:in|within) (\d{1,2}) (?:working |business )?days", words):
-        days = int(within[1])
+    elif within := re.search(r"\b(?:in|within) (\d{1,2}) (working |business )?days", words):
+        days = _days_until(int(within[1]), now) if within[2] else int(within[1])
     else:
-        days = {4: 3, 5: 2}.get(now.weekday(), 1)
+        days = _days_until(1, now)
     due = (now + timedelta(days=days)).replace(hour=CLOSE_OF_DAY, minute=0, second=0, microsecond=0)
     return max(due, now + timedelta(hours=1))
+
+
+def _days_until(working_days: int, now: datetime) -> int:
+    ahead = [days for days in range(1, 3 * working_days + 1) if (now.weekday() + days) % 7 < SATURDAY]
+    return ahead[working_days - 1] if working_days else 0
 
 
 def resolve_if_finished(thread: Thread) -> None:

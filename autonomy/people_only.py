@@ -8,7 +8,7 @@ from mail.terms import State
 
 def why_only_a_person(draft: Draft) -> str:
     """Empty if a key may send it."""
-    if {hold["code"] for hold in draft.holds} == {Code.SPOT_CHECK}:
+    if draft.hold_codes == {Code.SPOT_CHECK}:
         return "This draft is a spot check"
     if predate_restore(draft.messages.filter(reply=None)):
         return "Connect was restored from a backup, and may have answered this mail already"

@@ -14,7 +14,7 @@ from autonomy.terms import TurnKind
 from autonomy.trust import budget
 from connect_site.runtime import pause
 from connect_site.workspaces.models import User
-from knowledge.conflicts import disagreeing
+from knowledge.disagreements import disagreeing
 from knowledge.models import Fact
 from knowledge.search import searchable
 from mail.contacting import why_not_contact

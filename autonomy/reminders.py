@@ -40,14 +40,14 @@ def draft_due() -> None:
 
 def _due() -> QuerySet[FollowUp]:
     """A thread that has a draft or a mail in hand gets its reminder afterwards."""
-    due = FollowUp.objects.filter(done_at=None, offered=False, due_at__lte=Now()).order_by("due_at")
+    due = FollowUp.objects.filter(done_at=None, drafted=False, due_at__lte=Now()).order_by("due_at")
     return due.exclude(thread__state__in=[State.WAITING, *NEED_A_PERSON]).exclude(thread__stage=Stage.SPAM)
 
 
 @transaction.atomic
 def _draft(follow_up: FollowUp, text: str, claims: tuple[Claim, ...], contradiction: Hold | None) -> None:
     thread = threads.lock(follow_up.thread)
-    if not _due().filter(pk=follow_up.pk).update(offered=True):
+    if not _due().filter(pk=follow_up.pk).update(drafted=True):
         return
     hold = contradiction or DUE
     draft = Draft.objects.create(

@@ -31,7 +31,7 @@ GROUPS: tuple[tuple[str, Role, tuple[tuple[str, str, str | dict[str, str]], ...]
             "Import files": "import",
             "Web sites": _list("knowledge_site"),
             "Facts": _list("knowledge_fact"),
-            "Disagreements": _list("knowledge_conflict"),
+            "Disagreements": _list("knowledge_disagreement"),
             "Corrections": "corrections",
         }),
         ("Gaps", "help", _list("knowledge_gap")),

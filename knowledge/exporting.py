@@ -12,7 +12,7 @@ from connect_site.errors import Refused
 from connect_site.sheets import is_yes, read_sheet, write_sheet
 from connect_site.workspaces.models import User, Workspace
 from knowledge import imports, sources
-from knowledge.models import Conflict, Fact, Import, Page, Site, Source, Use
+from knowledge.models import Disagreement, Fact, Import, Page, Site, Source, Use
 from knowledge.web import sites
 from mail.models import Mailbox
 
@@ -45,7 +45,7 @@ def files_of(workspace: Workspace) -> Iterator[tuple[str, bytes]]:
     facts = facts.order_by("source__title", "source", "start", "created_at")
     stated = facts.values("source", *_FACT[1:]).iterator()
     yield FACTS, write_sheet(_FACT, ({**row, "path": paths[row["source"]]} for row in stated))
-    settled = Conflict.within(workspace).filter(settled=True, first__retired=False, second__retired=False)
+    settled = Disagreement.within(workspace).filter(settled=True, first__retired=False, second__retired=False)
     pairs = settled.order_by("first__text", "second__text").values_list("first__text", "second__text")
     yield SETTLED, write_sheet(_SETTLED, (dict(zip(_SETTLED, pair, strict=True)) for pair in pairs))
 

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from connect_site.errors import Refused
 from connect_site.workspaces.models import User
-from knowledge import conflicts, outline
+from knowledge import disagreements, outline
 from knowledge.models import Fact, Source
 from knowledge.readers.decoding import tidy
 from knowledge.storing import index_fact, lock_knowledge, version_of, withdraw
@@ -60,7 +60,7 @@ def restore(fact: Fact, *, by: User | None) -> None:
 
 def _record(fact: Fact, by: User | None) -> None:
     version_of(fact, by).save()
-    conflicts.review([fact])
+    disagreements.review([fact])
 
 
 def _checked(text: str) -> str:

@@ -67,7 +67,7 @@ class GapForm(forms.ModelForm):
     )
 
 
-class ConflictForm(forms.ModelForm):
+class DisagreementForm(forms.ModelForm):
     keep = forms.ChoiceField(
         label="Which is right?", help_text="The other is retired.", widget=UnfoldAdminRadioSelectWidget
     )

@@ -7,7 +7,7 @@ from uuid import UUID, uuid5
 from django.db.models import Q
 
 from knowledge import facts
-from knowledge.models import Conflict, Fact, Import, Page, Site, Source
+from knowledge.models import Disagreement, Fact, Import, Page, Site, Source
 from knowledge.web import addresses
 
 
@@ -63,8 +63,8 @@ def _link_page(source: Source, site_url: str, *, in_use: bool) -> None:
 
 
 def _settle(source: Source, both_right: set[frozenset[str]]) -> None:
-    ours = Conflict.objects.filter(Q(first__source=source) | Q(second__source=source), settled=False)
+    ours = Disagreement.objects.filter(Q(first__source=source) | Q(second__source=source), settled=False)
     pairs = ours.values_list("pk", "first__text", "second__text")
-    Conflict.objects.filter(pk__in=[pk for pk, *texts in pairs if set(texts) in both_right]).update(
+    Disagreement.objects.filter(pk__in=[pk for pk, *texts in pairs if set(texts) in both_right]).update(
         settled=True
     )

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from connect_site.errors import Refused
 from connect_site.workspaces.models import Workspace
-from knowledge import conflicts, outline
+from knowledge import disagreements, outline
 from knowledge.derivation import derive
 from knowledge.derivation.statement import Statement
 from knowledge.models import Source
@@ -101,11 +101,11 @@ def swap_in(
         setattr(source, field, value)
     source.save(update_fields=None if source._state.adding else [*_CONTENT, *use])
     changes = store(source, statements, vectors)
-    conflicts.review(
+    disagreements.review(
         changes.facts if before is None or before == _reach(source) else list(source.facts.all())
     )
     # Only a person can say whether a correction still holds, and replies wait until one has.
-    conflicts.flag(source.workspace, changes.rivals)
+    disagreements.flag(source.workspace, changes.rivals)
     return changes
 
 
@@ -117,7 +117,7 @@ def set_use(source: Source, **use: Any) -> None:
         setattr(source, field, value)
     source.save(update_fields=use)
     if before != _reach(source):
-        conflicts.review(list(source.facts.filter(retired=False)))
+        disagreements.review(list(source.facts.filter(retired=False)))
 
 
 def _reach(source: Source) -> tuple[Any, ...] | None:

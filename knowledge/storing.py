@@ -9,10 +9,10 @@ from django.db.models import Q
 from connect_site.runtime.advisory import lock_until_commit
 from connect_site.workspaces.models import User
 from knowledge.derivation.statement import Statement
-from knowledge.disagreement import fingerprints
-from knowledge.models import Conflict, Fact, FactVersion, Source
+from knowledge.models import Disagreement, Fact, FactVersion, Source
 from knowledge.models.facts import statement_of
 from knowledge.pairing import overtaken, pair_up
+from knowledge.rivals import fingerprints
 from knowledge.vectors import Embedding, Vectors, embedded
 
 _BATCH = 500
@@ -57,7 +57,7 @@ def to_embed(source: Source, statements: Sequence[Statement]) -> list[str]:
 
 
 def lock_knowledge(workspace_id: UUID) -> None:
-    """One change at a time in a workspace, or two imports could each miss their conflict with the other."""
+    """One change at a time in a workspace, or two imports could each miss that they disagree."""
     lock_until_commit(f"knowledge {workspace_id}")
 
 
@@ -96,7 +96,7 @@ def store(source: Source, statements: Sequence[Statement], vectors: Vectors) -> 
 
 
 def index_fact(fact: Fact, embedding: Embedding | None = None) -> None:
-    """Sets what search and the conflict check find a Fact by."""
+    """Sets what search and the disagreement check find a Fact by."""
     fact.embedding, fact.embedding_model = embedding or embedded([fact.statement])[fact.statement]
     fact.wordings = fingerprints(fact)
 
@@ -110,7 +110,7 @@ def withdraw(fact: Fact, *, by: User | None) -> None:
     fact.version += 1
     fact.save(update_fields=["retired", "vanished", "version"])
     version_of(fact, by).save()
-    Conflict.objects.filter(Q(first=fact) | Q(second=fact), settled=False).delete()
+    Disagreement.objects.filter(Q(first=fact) | Q(second=fact), settled=False).delete()
 
 
 def version_of(fact: Fact, by: User | None = None) -> FactVersion:

@@ -31,6 +31,6 @@ def _from_server(message: Message) -> bytes:
         raw = fetch_again(message.mailbox, message.uid, message.uid_validity)
     except imap.MailboxError as error:
         raise Refused(f"This mail must be fetched again, and that failed. {error}.") from error
-    if raw is None:
+    if raw is None or read_letter(raw).sender.address != message.sender:  # It may be another account by now.
         raise Refused("Connect kept no copy of this mail, and it is no longer in the mailbox's folder.")
     return raw

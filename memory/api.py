@@ -30,7 +30,7 @@ router = Resource("Memory")
 TIERS = {
     Tier.WORKSPACE: "workspace",
     Tier.CHANNEL: "channel",
-    Tier.ENDPOINT: "mailbox",
+    Tier.MAILBOX: "mailbox",
     Tier.CONTACT: "contact",
 }
 ChannelName = Annotated[str, one_of(Channel)]
@@ -102,7 +102,7 @@ def list_memory(request: MemberRequest, query: Query[MemoryFilters]) -> Any:
 
 @router.post("/memory", response={201: MemoryOut})
 def add_memory(request: MemberRequest, new: NewMemory) -> Memory:
-    scopes = {Tier.CHANNEL: new.channel, Tier.ENDPOINT: new.mailbox_id, Tier.CONTACT: new.contact_id}
+    scopes = {Tier.CHANNEL: new.channel, Tier.MAILBOX: new.mailbox_id, Tier.CONTACT: new.contact_id}
     tier, *others = [tier for tier, scope in scopes.items() if scope] or [Tier.WORKSPACE]
     if others:
         raise ValidationError("Give only one of channel, mailbox_id and contact_id.")

@@ -48,7 +48,7 @@ def _keep(workspace: Workspace, row: dict[str, str]) -> None:
     if tier is None:
         raise Refused(f"The tier must be one of {', '.join(_TIERS)}.")
     memory = Memory(workspace=workspace, tier=tier, key=row["key"], channel=name)
-    if tier == Tier.ENDPOINT:
+    if tier == Tier.MAILBOX:
         memory.mailbox = Mailbox.within(workspace).filter(address=name).first()
         if not memory.mailbox:
             raise Refused(f"{name} is no mailbox here. Connect it, and import again.")

@@ -74,13 +74,13 @@ def _identity(workspace: Workspace, text: str, scope: Scope, key: str) -> dict[s
     tags = tags_in(text)
     tone_only = len(tags) == 1 and tags[0].startswith("tone:")
     key = " ".join(key.lower().split()) or ("tone" if tone_only else " ".join(text.lower().split()[:8]))
-    tiers: dict[type, Tier] = {Contact: Tier.CONTACT, Mailbox: Tier.ENDPOINT}
+    tiers: dict[type, Tier] = {Contact: Tier.CONTACT, Mailbox: Tier.MAILBOX}
     tier = tiers.get(type(scope), Tier.CHANNEL if scope else Tier.WORKSPACE)
     return {
         "workspace": workspace,
         "tier": tier,
         "channel": scope if tier == Tier.CHANNEL else "",
-        "mailbox": scope if tier == Tier.ENDPOINT else None,
+        "mailbox": scope if tier == Tier.MAILBOX else None,
         "contact": scope if tier == Tier.CONTACT else None,
         "key": key[:100],
     }

@@ -17,7 +17,7 @@ class Tier(models.IntegerChoices):
 
     WORKSPACE = 0
     CHANNEL = 1
-    ENDPOINT = 2, "Mailbox"
+    MAILBOX = 2
     CONTACT = 3
 
 
@@ -44,7 +44,7 @@ class Memory(Owned):
             models.CheckConstraint(
                 condition=Q(tier=Tier.WORKSPACE, channel="", mailbox=None, contact=None)
                 | Q(~Q(channel=""), tier=Tier.CHANNEL, mailbox=None, contact=None)
-                | Q(tier=Tier.ENDPOINT, channel="", mailbox__isnull=False, contact=None)
+                | Q(tier=Tier.MAILBOX, channel="", mailbox__isnull=False, contact=None)
                 | Q(tier=Tier.CONTACT, channel="", mailbox=None, contact__isnull=False),
                 name="memory_names_its_tier",
                 violation_error_message="Name the channel, mailbox or contact of this tier, and no other.",
@@ -60,9 +60,9 @@ class Memory(Owned):
     def clean(self) -> None:
         self.key = " ".join(self.key.lower().split())[:LONGEST_KEY]  # Lower case can be longer.
         self.channel = self.channel if self.tier == Tier.CHANNEL else ""
-        self.mailbox = self.mailbox if self.tier == Tier.ENDPOINT else None
+        self.mailbox = self.mailbox if self.tier == Tier.MAILBOX else None
         self.contact = self.contact if self.tier == Tier.CONTACT else None
-        for tier, field in ((Tier.CHANNEL, "channel"), (Tier.ENDPOINT, "mailbox"), (Tier.CONTACT, "contact")):
+        for tier, field in ((Tier.CHANNEL, "channel"), (Tier.MAILBOX, "mailbox"), (Tier.CONTACT, "contact")):
             if self.tier == tier and not getattr(self, field):
                 raise ValidationError({field: f"Choose the {field} that this applies to."})
 

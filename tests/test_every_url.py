@@ -29,7 +29,7 @@ from connect_site.ai.models import ChatModel, Usage
 from connect_site.workspaces import invitations, keys
 from connect_site.workspaces.models import Change, Membership, OperatorVisit, Role, Workspace
 from knowledge import imports, sources
-from knowledge.models import Conflict, Fact, Gap, Lookup, Site
+from knowledge.models import Disagreement, Fact, Gap, Lookup, Site
 from mail.models import Call, Exclusion, Intake, Mailbox, Restriction, WebForm
 from memory.models import Memory
 from tests.conftest import member
@@ -110,7 +110,7 @@ ADMIN = {
     "knowledge_site": (STAFF, STAFF, STAFF, STAFF),
     "knowledge_fact": (STAFF, STAFF, STAFF, None),
     "knowledge_gap": (STAFF, None, STAFF, STAFF),
-    "knowledge_conflict": (STAFF, None, STAFF, None),
+    "knowledge_disagreement": (STAFF, None, STAFF, None),
     "knowledge_lookup": (MANAGER, MANAGER, MANAGER, MANAGER),
     "memory_memory": (STAFF, STAFF, STAFF, STAFF),
     "autonomy_policy": (MANAGER, None, MANAGER, None),
@@ -178,7 +178,7 @@ def ours(desk, scripted):
         Fact.objects.get(source=source),
         Site.objects.create(url=f"https://{MARK}.example", **owned),
         Gap.objects.get(),
-        Conflict.objects.get(),
+        Disagreement.objects.get(),
         Memory.objects.create(key=MARK, text=MARK, **owned),
         Policy.of(workspace),
         Decision.objects.first(),

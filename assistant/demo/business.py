@@ -73,7 +73,7 @@ def _memory(workspace: Workspace, trade: Mailbox) -> None:
         Memory(
             tier=Tier.CHANNEL, channel=Channel.EMAIL, key="length", text="Be brief.", tags=["max-words:180"]
         ),
-        Memory(tier=Tier.ENDPOINT, mailbox=trade, key="tone", text="Businesslike.", tags=["tone:formal"]),
+        Memory(tier=Tier.MAILBOX, mailbox=trade, key="tone", text="Businesslike.", tags=["tone:formal"]),
     )
     for row in rows:
         row.workspace = workspace

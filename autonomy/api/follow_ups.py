@@ -82,7 +82,7 @@ def change_follow_up(request: MemberRequest, id: UUID, changes: FollowUpChanges)
     if changes.owner_id:
         named(members_of(request), changes.owner_id, "owner_id")
     if changes.due_at and changes.due_at != follow_up.due_at:  # Put off, it will fall due again.
-        FollowUp.objects.filter(pk=id).update(offered=False)
+        FollowUp.objects.filter(pk=id).update(drafted=False)
     return changes.saved_on(follow_up)
 
 

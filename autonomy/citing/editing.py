@@ -9,7 +9,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from connect_site.errors import Refused
 from connect_site.workspaces.scoping import MemberRequest, members_only, owned_or_404
-from knowledge import conflicts, facts
+from knowledge import disagreements, facts
 from knowledge.models import Fact
 
 
@@ -31,7 +31,7 @@ def fact_in_place(request: MemberRequest, pk: Any) -> HttpResponse:
             "fact": one,
             "text": request.POST.get("text", "") if fault and one == fact else one.text,
             "fault": fault if one == fact else "",
-            "disagreements": conflicts.disagreeing([one]),
+            "disagreements": disagreements.disagreeing([one]),
         }
         for one in together.defer("embedding", "words").order_by("start", "created_at") or [fact]
     ]

@@ -16,7 +16,7 @@ from connect_site.language.sentences import split_sentences
 from connect_site.language.terms import words
 from connect_site.workspaces.models import Workspace
 from knowledge.alike import vector
-from knowledge.models import Conflict, Fact
+from knowledge.models import Disagreement, Fact
 from mail.models import Message, Thread
 from mail.terms import State
 
@@ -77,7 +77,7 @@ def right_now(fact: Fact) -> Fact | None:
     if fact.vanished:
         found = _rewording(fact, in_use)
     else:
-        settled = Conflict.objects.filter(settled=True)
+        settled = Disagreement.objects.filter(settled=True)
         preferred = Q(pk__in=settled.filter(first=fact).values("second"))
         preferred |= Q(pk__in=settled.filter(second=fact).values("first"))
         found = in_use.filter(preferred).order_by("created_at").last()

@@ -25,7 +25,7 @@ class Code(TextChoices):
     UNSUPPORTED = "unsupported", "Unsupported sentence"
     UNANSWERED = "unanswered", "Unanswered question"
     DIRECTIVE = "directive"
-    CONFLICT = "conflict", "Facts disagree"
+    DISAGREEMENT = "disagreement", "Facts disagree"
     ATTACHMENT = "attachment", "Unread attachment"
     EARLIER = "earlier", "Earlier mail needs a person"
     FORWARDED = "forwarded", "Forwarded by a colleague"
@@ -81,7 +81,7 @@ class Case:
     personal_request: str = ""
     unanswered: tuple[str, ...] = ()
     directives: Directives = field(default_factory=Directives)
-    conflicts: tuple[str, ...] = ()
+    disagreements: tuple[str, ...] = ()
     unread_attachments: tuple[str, ...] = ()
     unsettled: str = ""
     forwarded_by: str = ""

@@ -68,8 +68,8 @@ def directive(case: Case) -> Hold | None:
     return None
 
 
-def conflict(case: Case) -> Hold | None:
-    return Hold(Code.CONFLICT, f"Facts disagree: {case.conflicts[0]}") if case.conflicts else None
+def disagreement(case: Case) -> Hold | None:
+    return Hold(Code.DISAGREEMENT, f"Facts disagree: {case.disagreements[0]}") if case.disagreements else None
 
 
 def attachment(case: Case) -> Hold | None:

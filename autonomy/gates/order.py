@@ -41,7 +41,7 @@ GATES = (
     Gate("3a", "Every sentence supported", evidence.unsupported),
     Gate("3a", "Every question answered", evidence.unanswered),
     Gate("3a", "Directives", evidence.directive),
-    Gate("3a", "Facts agree", evidence.conflict),
+    Gate("3a", "Facts agree", evidence.disagreement),
     Gate("3a", "Attachments", evidence.attachment),
     Gate("3a", "Earlier mail", evidence.earlier_mail),
     Gate("3a", "Came from the customer", evidence.forwarded),

@@ -12,7 +12,7 @@ from connect_site.ai.models import ChatModel
 from connect_site.language.figures import amounts
 from connect_site.workspaces.models import Role
 from connect_site.workspaces.scoping import MemberRequest
-from knowledge.conflicts import disagreeing
+from knowledge.disagreements import disagreeing
 from knowledge.models import Fact, Gap
 from mail.models import Attachment, Restriction
 from mail.terms import TERMINAL_STAGES, Automation, Stage
@@ -86,9 +86,9 @@ class _Fixes:
                 return self._prices()
             case Code.DIRECTIVE:
                 return self._directive()
-            case Code.CONFLICT:
+            case Code.DISAGREEMENT:
                 found = disagreeing(self._cited())
-                return [self._admin("Settle it", "knowledge_conflict", one.pk) for one in found[:1]] or [
+                return [self._admin("Settle it", "knowledge_disagreement", one.pk) for one in found[:1]] or [
                     REDRAFT
                 ]
             case Code.ATTACHMENT:

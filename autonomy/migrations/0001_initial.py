@@ -182,7 +182,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("done_at", models.DateTimeField(blank=True, null=True, verbose_name="done")),
-                ("offered", models.BooleanField(default=False, editable=False)),
+                ("drafted", models.BooleanField(default=False, editable=False)),
                 (
                     "owner",
                     models.ForeignKey(

@@ -24,7 +24,7 @@ class FollowUp(Owned):
     owner = models.ForeignKey(User, models.PROTECT, related_name="+")
     due_at = models.DateTimeField("due", validators=[within_reach])
     done_at = models.DateTimeField("done", null=True, blank=True)
-    offered = models.BooleanField(default=False, editable=False)  # It fell due, and a draft was written.
+    drafted = models.BooleanField(default=False, editable=False)  # It fell due, and a draft was written.
 
     class Meta:
         verbose_name = "follow-up"

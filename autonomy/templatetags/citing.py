@@ -5,7 +5,7 @@ from django.core.paginator import Paginator
 from django.db.models import Q
 
 from autonomy.citing import corrections, replies, told
-from knowledge import conflicts, marking
+from knowledge import disagreements, marking
 from knowledge.models import Fact, Source
 
 register = template.Library()
@@ -21,7 +21,7 @@ def marked_text(source: Source, number: str | None) -> dict[str, Any]:
     here = Q(start__lt=end, end__gt=start) | Q(end=0)
     facts: list[Any] = list(source.facts.filter(here, vanished=False).defer("embedding", "words"))
     cited = replies.counts(facts)
-    disputed = {pk for one in conflicts.disagreeing(facts) for pk in (one.first_id, one.second_id)}
+    disputed = {pk for one in disagreements.disagreeing(facts) for pk in (one.first_id, one.second_id)}
     for fact in facts:
         fact.replies, fact.disputed = cited.get(fact.pk, 0), fact.pk in disputed
     return {

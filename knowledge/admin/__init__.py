@@ -1,3 +1,3 @@
-from knowledge.admin import conflicts, facts, gaps, lookups, sites, sources
+from knowledge.admin import disagreements, facts, gaps, lookups, sites, sources
 
-__all__ = ["conflicts", "facts", "gaps", "lookups", "sites", "sources"]
+__all__ = ["disagreements", "facts", "gaps", "lookups", "sites", "sources"]

@@ -11,7 +11,7 @@ from django.utils.text import Truncator
 from connect_site.workspaces.models import Role
 from connect_site.workspaces.owned_admin import OwnedAdmin, badge
 from connect_site.workspaces.scoping import MemberRequest
-from knowledge import conflicts, facts
+from knowledge import disagreements, facts
 from knowledge.models import Fact
 
 AROUND = 160  # Characters of the Source on each side of a Fact.
@@ -48,7 +48,7 @@ class FactAdmin(OwnedAdmin):
         return {
             "place": (before, text[start:end], after) if end and not row.vanished else None,
             "versions": row.versions.select_related("by").order_by("-number"),
-            "disagreements": conflicts.disagreeing([row]),
+            "disagreements": disagreements.disagreeing([row]),
         }
 
     def response_post_save_change(self, request: HttpRequest, obj: Fact) -> HttpResponseRedirect:

@@ -762,7 +762,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Conflict",
+            name="Disagreement",
             fields=[
                 (
                     "id",
@@ -809,7 +809,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [
-                    models.UniqueConstraint(fields=("first", "second"), name="one_conflict_a_pair")
+                    models.UniqueConstraint(fields=("first", "second"), name="one_disagreement_a_pair")
                 ],
             },
         ),

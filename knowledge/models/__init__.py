@@ -1,4 +1,4 @@
-from knowledge.models.facts import Conflict, Fact, FactVersion
+from knowledge.models.facts import Disagreement, Fact, FactVersion
 from knowledge.models.gaps import Asking, Gap
 from knowledge.models.imports import Import, Staged, Upload
 from knowledge.models.lookups import Lookup, Record
@@ -7,7 +7,7 @@ from knowledge.models.sources import Source, Use
 
 __all__ = [
     "Asking",
-    "Conflict",
+    "Disagreement",
     "Fact",
     "FactVersion",
     "Gap",

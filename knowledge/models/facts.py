@@ -100,7 +100,7 @@ class FactVersion(Owned):
         return self.text
 
 
-class Conflict(Owned):
+class Disagreement(Owned):
     """Two Facts that disagree."""
 
     first = models.ForeignKey(Fact, models.CASCADE, related_name="+")
@@ -109,7 +109,7 @@ class Conflict(Owned):
     settled_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", editable=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["first", "second"], name="one_conflict_a_pair")]
+        constraints = [models.UniqueConstraint(fields=["first", "second"], name="one_disagreement_a_pair")]
 
     def __str__(self) -> str:
         return f"“{self.first}” against “{self.second}”"

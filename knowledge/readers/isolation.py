@@ -42,7 +42,8 @@ def read_apart(reader: str, content: bytes, *, seconds: float, memory: int = MOS
     if done.returncode in (_SWOLLEN, -signal.SIGKILL):
         raise Refused(f"reading it took over {megabytes(memory)} of memory. Split it into smaller files.")
     if done.returncode:
-        logger.info("%s ended with %s: %s", reader, done.returncode, done.stderr[-_LOGGED:])
+        logger.warning("%s ended with %s", reader, done.returncode)
+        logger.info("%s", done.stderr[-_LOGGED:])  # It may quote the file.
         raise Refused(DAMAGED)
     answer = json.loads(done.stdout)
     if isinstance(answer, str):

@@ -215,8 +215,8 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "filters and allowance",
-                "verbose_name_plural": "filters and allowance",
+                "verbose_name": "presets and allowance",
+                "verbose_name_plural": "presets and allowance",
                 "abstract": False,
             },
         ),

@@ -150,7 +150,7 @@ class Intake(Settings):
     )
 
     class Meta(Settings.Meta):
-        verbose_name = verbose_name_plural = "filters and allowance"
+        verbose_name = verbose_name_plural = "presets and allowance"
 
 
 class Exclusion(Owned):

@@ -54,7 +54,7 @@ def take_mail(mailbox: Mailbox, raw: bytes) -> Message:
     """From an API key. It keeps a mail's identity, so fetching the same mail too makes no second message."""
     letter = read_letter(raw)
     if letter.fault:
-        raise Refused(f"This mail cannot be read: {letter.fault}.")
+        raise Refused(f"This mail cannot be read: {letter.fault.rstrip('.')}.")
     if not 0 < len(letter.sender.address) <= LONGEST_ADDRESS:
         raise Refused("This mail has no address in From, so nobody could be answered.")
     return _store(mailbox, letter, raw, caught=None)

@@ -187,9 +187,9 @@ def test_a_follow_up_is_put_off_and_finished(workspace, api, staff):
     new = {"thread_id": drafted(workspace).thread_id, "promise": "We will ring.", "owner_id": staff.pk}
     assert "within 5 years" in fault(api.post("/follow-ups", due_at="2100-01-01T00:00:00Z", **new))[2]
     made = api.post("/follow-ups", **new).json()
-    FollowUp.objects.update(offered=True)
+    FollowUp.objects.update(drafted=True)
     api.patch(path := f"/follow-ups/{made['id']}", due_at=made["created_at"])
-    assert not FollowUp.objects.get().offered
+    assert not FollowUp.objects.get().drafted
     assert len(api.items("/follow-ups", open=True, due_before=made["due_at"])) == 1
     assert api.post(f"{path}/finish").json()["done_at"]
     assert api.items("/follow-ups", open=True) == []

@@ -145,7 +145,7 @@ def test_call_notes_that_disagree_hold_the_draft(desk):
 
 def test_facts_that_disagree_hold_the_draft(desk):
     sources.add_text(desk.workspace, "Old leaflet", "## Warranty\n\nPaddles have a 3-year warranty.")
-    assert "conflict" in hold_codes(desk.mail())
+    assert "disagreement" in hold_codes(desk.mail())
 
 
 def test_internal_and_foreign_knowledge_never_reaches_a_customer(desk, other_workspace):

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from connect_site.sheets import read_sheet, write_sheet
-from knowledge import background, conflicts, facts, imports, sources
-from knowledge.models import Conflict, Fact, Import, Page, Site, Source
+from knowledge import background, disagreements, facts, imports, sources
+from knowledge.models import Disagreement, Fact, Import, Page, Site, Source
 from knowledge.web import addresses, pages
 from mail.models import Contact, Mailbox
 from memory.models import Memory, Tier
@@ -56,7 +56,7 @@ def everything(workspace):
     tables = (
         (Source, "title kind file_name url text internal prices_may_be_quoted ends_on page__site__url"),
         (Fact, "source__title heading text derived_text retired start end"),
-        (Conflict, "settled"),
+        (Disagreement, "settled"),
         (Site, "url reach page_limit refresh_days internal"),
         (Memory, "tier channel mailbox__address contact__address key text tags"),
     )
@@ -74,7 +74,7 @@ def learned(desk, staff):
     use = {"mailboxes": [desk.mailbox.pk], "ends_on": date(2040, 1, 2), "prices_may_be_quoted": True}
     sources.add_file(workspace, "range.csv", b"Kayak;Price (GBP)\nTern;400\nAuk;550", **use)
     sources.add_text(workspace, "Returns", "You can return an unused kayak within 14 days of delivery.")
-    conflicts.settle(Conflict.objects.get(), keep=None, by=staff)
+    disagreements.settle(Disagreement.objects.get(), keep=None, by=staff)
     site = Site.objects.create(
         workspace=workspace, url="https://help.tern.example/", refresh_days=7, page_limit=9
     )

@@ -67,7 +67,7 @@ def test_it_says_what_would_happen_and_nothing_does(ask, desk, question, said):
 
 def test_the_chosen_mailboxs_memory_applies(ask, desk, workspace):
     sales = Mailbox.objects.create(workspace=workspace, address="sales@tern.example")
-    Memory.objects.create(workspace=workspace, tier=Tier.ENDPOINT, mailbox=sales, key="away", tags=["block"])
+    Memory.objects.create(workspace=workspace, tier=Tier.MAILBOX, mailbox=sales, key="away", tags=["block"])
 
     assert "Blocked by the memory “away”" in verdict(ask(QUESTION, mailbox=sales.pk))
     assert "sent automatically" in verdict(ask(QUESTION, mailbox=desk.mailbox.pk))

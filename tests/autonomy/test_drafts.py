@@ -106,6 +106,8 @@ def test_whoever_sends_a_promise_owns_it_and_the_thread_stays_unresolved(desk, d
         ("today", 5),
         ("tomorrow", 6),
         ("within 10 days", 15),
+        ("within 3 working days", 10),
+        ("in 6 business days", 15),
         ("on Friday", 12),
         ("soon", 8),
     ],

@@ -40,7 +40,7 @@ FAULTS = [
     ({"claims": (*GOOD.claims, INVENTED)}, "Unsupported sentence: “We also wax it.”"),
     ({"unanswered": ("In red?",)}, "Unanswered question: “In red?”"),
     ({"directives": Directives(max_words=3)}, "The draft breaks a directive: it has 10 words (max-words:3)"),
-    ({"conflicts": ("“30” against “14”",)}, "Facts disagree: “30” against “14”"),
+    ({"disagreements": ("“30” against “14”",)}, "Facts disagree: “30” against “14”"),
     ({"unread_attachments": ("crack.jpg",)}, "An attachment could not be read: “crack.jpg”"),
     ({"unsettled": "It bounced"}, "An earlier mail in this thread still needs a person"),
     ({"forwarded_by": "jo@b.example"}, "Forwarded by jo@b.example - check it before it goes to the customer"),

@@ -226,7 +226,7 @@ def contact(desk, **fields):
             lambda desk: sources.add_text(desk.workspace, "Warranty", "Paddles have a 3-year warranty."),
             QUESTION,
             "Settle it",
-            "/conflict/",
+            "/disagreement/",
         ),
         (
             lambda desk: Restriction.objects.create(workspace=desk.workspace, address=CUSTOMER),

@@ -173,7 +173,7 @@ class BusyWorkspace:
             thread["stage"] = "resolved" if done else "waiting"
             self._add(
                 FollowUp, at, thread_id=thread["id"], promise="We will write again.", owner_id=by,
-                due_at=at + timedelta(days=2), done_at=done, offered=True,
+                due_at=at + timedelta(days=2), done_at=done, drafted=True,
             )  # fmt: skip
         elif luck < 0.2:
             self._add(Note, at, thread_id=thread["id"], text=self._words(10), by_id=by)

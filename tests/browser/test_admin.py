@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from connect_site.workspaces import invitations
 from knowledge import sources
-from knowledge.models import Conflict, Fact, Gap
+from knowledge.models import Disagreement, Fact, Gap
 from mail.contacting import restrict
 from mail.models import Contact, Restriction
 from memory.models import Memory
@@ -30,7 +30,7 @@ def test_axe_finds_nothing_serious_and_nothing_overflows(desk, manager, staff, o
     lists = ("mail_contact", "mail_mailbox", "mail_exclusion", "mail_restriction", "knowledge_fact",
              "knowledge_gap", "memory_memory", "ai_chatmodel", "workspaces_membership")  # fmt: skip
     rows = (Contact.objects.get(), Restriction.objects.get(), desk.mailbox, desk.source, Fact.objects.first(),
-            gap, Conflict.objects.get(), invitation)  # fmt: skip
+            gap, Disagreement.objects.get(), invitation)  # fmt: skip
     faults = {}
 
     def check(page, url=None):

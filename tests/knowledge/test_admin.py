@@ -3,7 +3,7 @@ from django.urls import reverse
 from lxml import html
 
 from knowledge import facts, sources
-from knowledge.models import Conflict, Fact, Gap, Source
+from knowledge.models import Disagreement, Fact, Gap, Source
 from mail.models import Mailbox
 from tests.support.desk import ANSWER, UNKNOWN, fresh
 from tests.support.visiting import admin_url, as_user, submit, words
@@ -112,6 +112,6 @@ def test_gaps_are_ranked_by_customers_waiting_and_an_answer_closes_one(desk, sta
 def test_settling_a_disagreement_retires_the_other_fact(workspace, staff):
     for title, days in (("Returns", 30), ("Returns policy", 14)):
         sources.add_text(workspace, title, f"You can return an unused kayak within {days} days of delivery.")
-    conflict = Conflict.objects.get()
-    submit(as_user(staff), admin_url("knowledge_conflict_change", conflict), keep="second")
-    assert (fresh(conflict.first).retired, fresh(conflict.second).retired) == (True, False)
+    disagreement = Disagreement.objects.get()
+    submit(as_user(staff), admin_url("knowledge_disagreement_change", disagreement), keep="second")
+    assert (fresh(disagreement.first).retired, fresh(disagreement.second).retired) == (True, False)

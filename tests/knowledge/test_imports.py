@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 
 from knowledge import background, facts, imports, sources
-from knowledge.models import Conflict, Fact, Import, Source, Staged, Upload
+from knowledge.models import Disagreement, Fact, Import, Source, Staged, Upload
 from mail.models import Mailbox
 from tests.knowledge.readers.making import workbook
 from tests.support.desk import ANSWER, fresh, hold_codes
@@ -69,7 +69,7 @@ def test_a_correction_whose_sentence_is_reworded_is_listed_against_the_new_words
     facts.correct(Fact.objects.get(text__contains="8pm"), ours, by=staff)
     assert "Check 1 that staff corrected" in imported(workspace, document(theirs, DOGS)).outcome
     assert imported(workspace, document(theirs, DOGS)).outcome == "Facts: 2 unchanged."
-    assert set(Conflict.objects.values_list("first__text", "second__text").get()) == {ours, theirs}
+    assert set(Disagreement.objects.values_list("first__text", "second__text").get()) == {ours, theirs}
 
 
 def test_a_source_replaced_from_its_page_is_still_found_by_its_folders_next_import(workspace):

@@ -201,6 +201,8 @@ def test_a_private_drop_stores_no_body_and_is_fetched_again_to_restore_it(desk, 
     assert "481516" not in dropped.subject
     assert not RawMail.objects.exists()
 
+    with pytest.raises(Refused, match="no longer in the mailbox"):
+        restore(Message(mailbox=desk.mailbox, uid=dropped.uid, uid_validity=dropped.uid_validity, sender="x"))
     restore(dropped)
     desk.run()
     assert (fresh(dropped).text, fresh(dropped).subject) == (QUESTION, "Code 481516")

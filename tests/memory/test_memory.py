@@ -42,7 +42,7 @@ def test_other_contacts_mailboxes_channels_and_workspaces_do_not_apply(desk, rem
     assert [one.row for one in recall(sales, stranger, "form")] == [everyone]
 
 
-@pytest.mark.parametrize("narrower", [Tier.CHANNEL, Tier.ENDPOINT, Tier.CONTACT])
+@pytest.mark.parametrize("narrower", [Tier.CHANNEL, Tier.MAILBOX, Tier.CONTACT])
 def test_each_tier_overrides_the_wider_one_in_a_real_draft(desk, remember, narrower):
     remember(narrower - 1, "tone:formal")
     desk.mail(subject="First")
@@ -93,7 +93,7 @@ def test_each_directive_is_enforced_against_a_model_that_ignores_it(
 def test_only_allow_on_a_narrower_row_lifts_a_restraint(
     desk, contact, remember, restraint, tier, tags, binds
 ):
-    row = remember(Tier.ENDPOINT, restraint)
+    row = remember(Tier.MAILBOX, restraint)
     remember(tier, *tags)
     assert getattr(directives(recall(desk.mailbox, contact)), restraint) == (row if binds else None)
 

@@ -9,7 +9,7 @@ from assistant.chat.tools import customers, knowing
 from assistant.chat.tools.calls import Arguments, Line, Result, Tool, Url, some
 from autonomy.models import Draft
 from connect_site.workspaces.fields import SecretField
-from knowledge.models import Conflict, Fact, Gap, Source
+from knowledge.models import Disagreement, Fact, Gap, Source
 from mail.models import Call, Contact, Thread
 from memory.models import Memory
 from memory.recall import Recalled
@@ -40,7 +40,7 @@ def record_context(result: Result, asked: Read) -> None:
         case Fact():
             result.data |= {"retired": row.retired, "version": row.version}
             knowing.add_facts(result, [row])
-        case Conflict():
+        case Disagreement():
             result.data["settled"] = row.settled
             knowing.add_facts(result, [row.first, row.second])
         case Memory():

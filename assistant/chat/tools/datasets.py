@@ -11,7 +11,7 @@ from autonomy.gates import Code
 from autonomy.models import Decision, Draft, FollowUp, Outgoing, Revision
 from connect_site.ai.models import Usage
 from connect_site.workspaces.models import Workspace
-from knowledge.models import Conflict, Gap, Source
+from knowledge.models import Disagreement, Gap, Source
 from mail.models import Call, Contact, Message, Restriction, Thread
 
 
@@ -84,7 +84,7 @@ def _gaps(workspace: Workspace) -> QuerySet[Any]:
 
 
 def _disagreements(workspace: Workspace) -> QuerySet[Any]:
-    return Conflict.within(workspace).filter(settled=False, first__retired=False, second__retired=False)
+    return Disagreement.within(workspace).filter(settled=False, first__retired=False, second__retired=False)
 
 
 DATASETS = {
@@ -169,6 +169,7 @@ DATASETS = {
     ),
     "disagreements": Dataset(
         "disagreement", "Facts that disagree, unsettled", _disagreements, "created_at",
-        "admin:knowledge_conflict_changelist", {}, {"about": "first.heading"}, related=("first", "second"),
+        "admin:knowledge_disagreement_changelist", {}, {"about": "first.heading"},
+        related=("first", "second"),
     ),
 }  # fmt: skip

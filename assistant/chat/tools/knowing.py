@@ -11,7 +11,7 @@ from assistant.grounding import ground
 from assistant.triage.reading import Question, Reading
 from autonomy.terms import TurnKind
 from connect_site.errors import Refused
-from knowledge.conflicts import disagreeing
+from knowledge.disagreements import disagreeing
 from knowledge.models import Fact
 from knowledge.search import search
 from mail.models import Mailbox, Thread

@@ -66,7 +66,7 @@ class Guide(Action):
         fields["tier"].choices = [
             ("", "No, this draft only"),
             (Tier.CONTACT, f"For {self.thread.contact}"),
-            (Tier.ENDPOINT, f"For mail to {self.thread.mailbox}"),
+            (Tier.MAILBOX, f"For mail to {self.thread.mailbox}"),
             (Tier.CHANNEL, f"For the {self.thread.channel} channel"),
             (Tier.WORKSPACE, "For everyone"),
         ]

@@ -70,7 +70,7 @@ def test_memory_goes_to_the_tier_that_was_named(asker, desk):
     assert sorted(Memory.objects.values_list("tier", flat=True)) == [
         Tier.WORKSPACE,
         Tier.CHANNEL,
-        Tier.ENDPOINT,
+        Tier.MAILBOX,
     ]
 
 

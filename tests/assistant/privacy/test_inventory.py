@@ -25,7 +25,7 @@ HOLDS_NO_CUSTOMERS = """
     workspaces.User workspaces.Workspace workspaces.Membership workspaces.OperatorVisit workspaces.Invitation
     workspaces.Tally workspaces.ApiKey workspaces.Receipt ai.ChatModel runtime.Installation
     mail.Mailbox mail.Grant mail.Cursor mail.Intake mail.WebForm mail.Fingerprint
-    knowledge.Conflict knowledge.Lookup knowledge.Site knowledge.Page
+    knowledge.Disagreement knowledge.Lookup knowledge.Site knowledge.Page
     autonomy.Policy autonomy.Decision autonomy.Citation autonomy.Outgoing autonomy.Presence autonomy.Notice
     autonomy.Outage autonomy.Subscription autonomy.Trial autonomy.Standing autonomy.Webhook autonomy.Delivery
     assistant.Checklist assistant.Tally assistant.StaleDay assistant.Retention assistant.PrivacyAction

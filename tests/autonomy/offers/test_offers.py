@@ -163,7 +163,7 @@ def test_a_manner_is_kept_at_the_chosen_tier_and_not_offered_once_memory_says_it
     assert "Select a valid choice" in post("accept", offer, tier=9)
     assert not Memory.objects.exists()
 
-    post("accept", offer, tier=Tier.ENDPOINT.value)
+    post("accept", offer, tier=Tier.MAILBOX.value)
     row = Memory.objects.get()
     assert (row.mailbox, row.text, row.tags) == (desk.mailbox, "Be formal.", ["tone:formal"])
     assert send(desk, drafted(desk, subject="Again"), DRAFT.replace("Hello", "Dear"), staff) == []

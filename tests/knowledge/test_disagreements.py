@@ -5,18 +5,18 @@ import pytest
 
 from connect_site.errors import Refused
 from knowledge import facts
-from knowledge.conflicts import MOST_FLAGGED, disagreeing, settle
-from knowledge.models import Conflict, Fact
+from knowledge.disagreements import MOST_FLAGGED, disagreeing, settle
+from knowledge.models import Disagreement, Fact
 from knowledge.sources import add_text, revise, set_use
 
 RULE = "Paddles can be returned within {}."
 
 
 @pytest.fixture
-def conflict(workspace):
+def disagreement(workspace):
     add_text(workspace, "Returns policy", RULE.format("30 days"))
     add_text(workspace, "FAQ", RULE.format("14 days"))
-    return Conflict.objects.get()
+    return Disagreement.objects.get()
 
 
 @pytest.mark.parametrize(
@@ -61,47 +61,47 @@ def test_one_heading_on_two_pages_is_one_subject_unless_a_title_names_another(
 ):
     add_text(workspace, first, "## Vouchers\n\nVouchers are valid for 6 months.")
     add_text(workspace, second, "## Vouchers\n\nVouchers are valid for 9 months.")
-    assert Conflict.objects.exists() is flagged
+    assert Disagreement.objects.exists() is flagged
 
 
 def test_rows_of_one_table_do_not_disagree(workspace):
     add_text(workspace, "Post", "| Weight | Carrier |\n| 2 kg | van |\n| 5 kg | van |")
-    assert not Conflict.objects.exists()
+    assert not Disagreement.objects.exists()
 
 
 def test_another_workspace_may_say_otherwise(workspace, other_workspace):
     add_text(workspace, "Returns", RULE.format("30 days"))
     add_text(other_workspace, "Returns", RULE.format("14 days"))
-    assert not Conflict.objects.exists()
+    assert not Disagreement.objects.exists()
 
 
-def test_keeping_one_fact_retires_the_other(conflict, staff):
-    settle(conflict, keep=conflict.second, by=staff)
-    assert Fact.objects.get(retired=False) == conflict.second
-    assert disagreeing([conflict.second]) == []
+def test_keeping_one_fact_retires_the_other(disagreement, staff):
+    settle(disagreement, keep=disagreement.second, by=staff)
+    assert Fact.objects.get(retired=False) == disagreement.second
+    assert disagreeing([disagreement.second]) == []
 
 
-def test_both_may_be_right_and_a_re_import_does_not_ask_again(conflict, staff):
-    settle(conflict, keep=None, by=staff)
-    source = conflict.first.source
+def test_both_may_be_right_and_a_re_import_does_not_ask_again(disagreement, staff):
+    settle(disagreement, keep=None, by=staff)
+    source = disagreement.first.source
     revise(source, title=source.title, text=f"Hello there. {source.text}")
     assert not Fact.objects.filter(retired=True).exists()
     assert disagreeing(Fact.objects.all()) == []
     with pytest.raises(Refused, match="settled"):
-        settle(conflict, keep=conflict.first, by=staff)
+        settle(disagreement, keep=disagreement.first, by=staff)
 
 
-def test_a_correction_ends_a_conflict_or_starts_one(conflict, staff):
-    fact = conflict.first
-    facts.correct(fact, conflict.second.text, by=staff)
+def test_a_correction_ends_a_disagreement_or_starts_one(disagreement, staff):
+    fact = disagreement.first
+    facts.correct(fact, disagreement.second.text, by=staff)
     assert disagreeing([fact]) == []
     facts.correct(fact, RULE.format("60 days"), by=staff)
     assert len(disagreeing([fact])) == 1
 
 
-def test_a_retired_fact_disagrees_with_nothing(conflict, staff):
-    facts.retire(conflict.first, by=staff)
-    assert disagreeing([conflict.second]) == []
+def test_a_retired_fact_disagrees_with_nothing(disagreement, staff):
+    facts.retire(disagreement.first, by=staff)
+    assert disagreeing([disagreement.second]) == []
 
 
 @pytest.mark.parametrize(
@@ -142,28 +142,28 @@ def test_a_retired_fact_disagrees_with_nothing(conflict, staff):
 def test_a_disagreement_is_found_in_other_words_and_between_yes_and_no(workspace, first, second, flagged):
     add_text(workspace, "Terms", first)
     add_text(workspace, "FAQ", second)
-    assert Conflict.objects.exists() is flagged
+    assert Disagreement.objects.exists() is flagged
 
 
-def test_sources_for_different_mailboxes_do_not_disagree(conflict):
+def test_sources_for_different_mailboxes_do_not_disagree(disagreement):
     shop, trade = uuid4(), uuid4()
-    set_use(conflict.first.source, mailboxes=[shop])
-    assert Conflict.objects.exists()
-    set_use(conflict.second.source, mailboxes=[trade])
-    assert not Conflict.objects.exists()
-    set_use(conflict.second.source, mailboxes=[trade, shop])
-    assert Conflict.objects.exists()
+    set_use(disagreement.first.source, mailboxes=[shop])
+    assert Disagreement.objects.exists()
+    set_use(disagreement.second.source, mailboxes=[trade])
+    assert not Disagreement.objects.exists()
+    set_use(disagreement.second.source, mailboxes=[trade, shop])
+    assert Disagreement.objects.exists()
 
 
-def test_a_source_disagrees_until_its_last_day(conflict, workspace):
-    source = conflict.first.source
+def test_a_source_disagrees_until_its_last_day(disagreement, workspace):
+    source = disagreement.first.source
     set_use(source, ends_on=workspace.today())
-    assert disagreeing([conflict.second]) == [conflict]
+    assert disagreeing([disagreement.second]) == [disagreement]
     source.ends_on -= timedelta(days=1)
     source.save()
-    assert disagreeing([conflict.second]) == []
-    add_text(workspace, "Help", conflict.second.text)
-    assert Conflict.objects.count() == 1
+    assert disagreeing([disagreement.second]) == []
+    add_text(workspace, "Help", disagreement.second.text)
+    assert Disagreement.objects.count() == 1
 
 
 @pytest.mark.parametrize(
@@ -177,17 +177,17 @@ def test_a_source_disagrees_until_its_last_day(conflict, workspace):
 def test_passing_hours_disagree_unless_they_name_their_occasion(workspace, title, text, flagged):
     add_text(workspace, "Opening hours", "We open at 9am.")
     set_use(add_text(workspace, title, text), ends_on=workspace.today() + timedelta(days=9))
-    assert Conflict.objects.exists() is flagged
+    assert Disagreement.objects.exists() is flagged
 
 
-def test_a_new_end_date_does_not_ask_again_what_was_settled(conflict, workspace, staff):
-    settle(conflict, keep=None, by=staff)
-    set_use(conflict.first.source, ends_on=workspace.today() + timedelta(days=9))
-    assert disagreeing([conflict.first]) == []
+def test_a_new_end_date_does_not_ask_again_what_was_settled(disagreement, workspace, staff):
+    settle(disagreement, keep=None, by=staff)
+    set_use(disagreement.first.source, ends_on=workspace.today() + timedelta(days=9))
+    assert disagreeing([disagreement.first]) == []
 
 
 def test_a_sentence_that_many_pages_share_is_flagged_only_a_few_times(workspace):
     for _ in range(MOST_FLAGGED + 2):
         add_text(workspace, "Returns", RULE.format("30 days"))
     add_text(workspace, "FAQ", RULE.format("14 days"))
-    assert Conflict.objects.count() == MOST_FLAGGED
+    assert Disagreement.objects.count() == MOST_FLAGGED

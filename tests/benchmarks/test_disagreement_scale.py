@@ -1,12 +1,12 @@
-"""Looking for conflicts must not slow down as an import goes on, even when its pages are alike."""
+"""Looking for disagreements must not slow down as an import goes on, even when its pages are alike."""
 
 import time
 
 import pytest
 
-from knowledge import conflicts
-from knowledge.disagreement import fingerprints
-from knowledge.models import Conflict, Fact, Source
+from knowledge import disagreements
+from knowledge.models import Disagreement, Fact, Source
+from knowledge.rivals import fingerprints
 
 PAGES, FACTS_A_PAGE, SAMPLE = 1_000, 20, 100
 MOST_SLOWDOWN = 3
@@ -31,9 +31,9 @@ def test_the_last_pages_are_reviewed_about_as_fast_as_the_first(workspace):
         facts = page(workspace, number)
         if SAMPLE // 2 <= number < SAMPLE or number >= PAGES - SAMPLE // 2:
             started = time.perf_counter()
-            conflicts.review(facts)
+            disagreements.review(facts)
             times.append(time.perf_counter() - started)
     early, late = (sorted(half)[len(half) // 2] for half in (times[: SAMPLE // 2], times[SAMPLE // 2 :]))
     print(f"\nA page takes {early:.3f} s early, {late / early:.1f}x that late (target {MOST_SLOWDOWN}x)")
-    assert not Conflict.objects.exists()
+    assert not Disagreement.objects.exists()
     assert late / early <= MOST_SLOWDOWN
