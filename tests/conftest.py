@@ -1,6 +1,12 @@
+import os
+import shutil
+
 import psycopg
 import pytest
 from django.contrib.auth.hashers import make_password
+from django.db import connections
+from django.test import TransactionTestCase
+from playwright.sync_api import expect, sync_playwright
 
 from connect_site.ai import chat, encoders
 from connect_site.ai.models import ChatModel
@@ -8,12 +14,15 @@ from connect_site.runtime import postgres
 from connect_site.workspaces.models import Membership, Role, User, Workspace
 from tests.support.desk import Desk
 from tests.support.dovecot import Dovecot
+from tests.support.emptying import empty_tables
 from tests.support.mailroom import Mailroom
 from tests.support.model import ScriptedModel
 from tests.support.running import database_url, started
 
 PASSWORD = "correct horse battery"
-HASHED = make_password(PASSWORD)  # Once, since it is slow on purpose.
+HASHED = make_password(PASSWORD)
+
+expect.set_options(timeout=60_000)  # Only how long a broken test takes to fail.
 
 
 @pytest.fixture(scope="session")
@@ -25,6 +34,13 @@ def django_db_modify_db_settings():
         ) as server:
             server.execute("ALTER SYSTEM SET fsync = off")  # This server is thrown away with its home.
             server.execute("SELECT pg_reload_conf()")
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def emptied_quickly():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", lambda _: empty_tables())
         yield
 
 
@@ -98,3 +114,14 @@ def serve(transactional_db, tmp_path):
     with started("serve", tmp_path / "serve.log", DATABASE_URL=database_url()) as running:
         yield running
     assert "Traceback" not in running.output
+
+
+@pytest.fixture
+def browser(monkeypatch):
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install chromium to run the browser tests.")
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread.
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+        connections.close_all()  # Inside that loop, Django opens connections of its own.

@@ -32,10 +32,10 @@ def ground(
     text: str = "",
     mailbox: Mailbox | None = None,
 ) -> Grounding:
-    # A Fact that search cannot find by its meaning may be the true answer, or the rival that casts doubt.
-    half_blind = unreadable(searchable(workspace, mailbox=mailbox)).exists()
     # No SQL runs in the pool: a side thread has its own connection and cannot see uncommitted rows.
     asked = [one for one in inquiries(workspace, reading.questions, subject, text, mailbox) if one.facts]
+    # A Fact that search cannot find by its meaning may be the true answer, or the rival that casts doubt.
+    half_blind = bool(asked) and unreadable(searchable(workspace, mailbox=mailbox)).exists()
     with ThreadPoolExecutor(_SIDE_BY_SIDE) as pool:
         ratings = list(pool.map(_rate, asked))
     found = {}

@@ -1,24 +1,32 @@
-import os
-import shutil
+from datetime import timedelta
 
 import pytest
-from django.db import connections
-from playwright.sync_api import expect, sync_playwright
+from django.conf import settings
+from django.db.models import Q
+from django.db.models.functions import Now
+from django_q.models import OrmQ
 
+from mail.models import Mailbox
 from tests.conftest import PASSWORD
+from tests.support.running import database_url, eventually, started
 
-expect.set_options(timeout=60_000)  # Only how long a broken test takes to fail.
+
+@pytest.fixture(scope="package")
+def shared_serve(django_db_setup, tmp_path_factory):
+    with started("serve", tmp_path_factory.mktemp("serve") / "log", DATABASE_URL=database_url()) as running:
+        yield running
 
 
 @pytest.fixture
-def browser(monkeypatch):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install chromium to run the browser tests.")
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread.
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-        connections.close_all()  # Inside that loop, Django opens connections of its own.
+def serve(transactional_db, shared_serve):
+    """One server for all of these tests, since starting it takes longer than most of them do."""
+    earlier = len(shared_serve.output)
+    yield shared_serve
+    Mailbox.objects.update(connected=False)
+    # A task that is due or in hand must end before its rows go. One that is put off goes with them.
+    put_off = Q(lock__gt=Now(), lock__lt=Now() + timedelta(seconds=settings.CONNECT_TASK_TIMEOUT))
+    eventually(lambda: not OrmQ.objects.exclude(put_off).exists())
+    assert "Traceback" not in shared_serve.output[earlier:]
 
 
 @pytest.fixture

@@ -40,6 +40,7 @@ def button(page, name):
 
 def ask(page, question):
     """Returns the turn that the question starts."""
+    page.wait_for_load_state()
     box(page).fill(question)
     box(page).press("Enter")
     expect(box(page)).to_have_value("")

@@ -86,7 +86,9 @@ def test_ten_held_drafts_of_different_reasons_are_cleared_by_keyboard(desk, staf
 
     def unknown():
         panel("f", "We sell dry bags in three sizes.")
-        expect(page.locator(".mail.ours").last).to_contain_text("three sizes")  # Live, and by itself.
+        expect(page.get_by_role("heading", name="1 reply was sent by itself")).to_be_visible()
+        press("Enter")
+        expect(page.locator(".mail.ours").last).to_contain_text("three sizes")
         press("j")
 
     def request():

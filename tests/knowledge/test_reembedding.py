@@ -77,7 +77,7 @@ def test_facts_and_gaps_follow_the_model_there_and_back(desk, other_workspace, m
 
 def test_a_mail_gets_the_same_match_before_during_and_after_the_change(desk, mirrored, restart, monkeypatch):
     monkeypatch.setattr(reembedding, "FACTS_AT_ONCE", 2)
-    monkeypatch.setattr(background, "queue", lambda task: None)  # The steps are taken by hand.
+    monkeypatch.setattr(background, "wake", lambda task: None)  # The steps are taken by hand.
     job, matches = reembedding.JOBS[1], [desk.mail().drafts.get().match]
     restart(mirrored)
     while True:

@@ -4,6 +4,7 @@ import grp
 import os
 import pwd
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -77,12 +78,12 @@ class Dovecot(Mailroom):
             CONFIG.format(home=self.home, host=HOST, port=self.port, password=self.password, **who)
             + self.more_config()
         )
-        self.process = subprocess.Popen([program, "-F", "-c", config])
+        self.process = subprocess.Popen([program, "-F", "-c", config], start_new_session=True)
         eventually(self._listens)
         return self
 
     def __exit__(self, *error):
-        self.process.terminate()
+        os.killpg(self.process.pid, signal.SIGKILL)  # Asked nicely, it takes a second.
         self.process.wait()
         shutil.rmtree(self.home, ignore_errors=True)
         super().__exit__(*error)
