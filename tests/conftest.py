@@ -19,6 +19,7 @@ from tests.support.mailroom import Mailroom
 from tests.support.model import ScriptedModel
 from tests.support.running import database_url, started
 
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The lightest first.
 PASSWORD = "correct horse battery"
 HASHED = make_password(PASSWORD)
 
@@ -118,7 +119,7 @@ def serve(transactional_db, tmp_path):
 
 @pytest.fixture
 def browser(monkeypatch):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not chromium:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Install chromium to run the browser tests.")
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread.

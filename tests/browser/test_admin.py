@@ -117,7 +117,8 @@ def test_a_newcomer_joins_from_the_mail_and_later_resets_their_password(desk, ma
     nia.get_by_role("link", name="Forgot your password?").click()
     nia.get_by_role("heading", name="Forgot your password?").wait_for()
     nia.get_by_label("Email").fill("nia@tern.example")
-    nia.keyboard.press("Enter")
+    with nia.expect_navigation():
+        nia.keyboard.press("Enter")
     nia.goto(links_in(eventually(lambda: desk.sent[1:])[0])[0])
     nia.get_by_label("New password").fill("a long second password")
     nia.keyboard.press("Enter")
