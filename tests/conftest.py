@@ -1,5 +1,7 @@
+import gc
 import os
 import shutil
+from functools import lru_cache
 
 import psycopg
 import pytest
@@ -39,9 +41,14 @@ def django_db_modify_db_settings():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def emptied_quickly():
+def shortcuts():
+    """They change no result. The benchmarks do without them."""
+    gc.freeze()  # Or each full collection walks every module and test.
+    remembered = lru_cache(500)(encoders._Encoder.run)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(TransactionTestCase, "_fixture_teardown", lambda _: empty_tables())
+        # A real model, asked the same again. Most tests share one business and a few mails.
+        patch.setattr(encoders._Encoder, "run", lambda encoder, inputs: remembered(encoder, tuple(inputs)))
         yield
 
 

@@ -1,15 +1,13 @@
-import threading
+import re
 
-import pytest
-
-from assistant.demo import business, orders, story
-from assistant.demo.post_office import PostOffice
+from assistant.demo import story
 from autonomy.gates import Code
 from autonomy.models import Sentence
+from connect_site.workspaces.models import Workspace
 from mail.models import Message
 from mail.reading import read_letter
 from mail.terms import State
-from tests.support.running import eventually
+from tests.support.running import database_url, eventually, started
 
 # The built-in writer only quotes, so these need a chat model, a fault, a race, a restore or a person.
 NOT_IN_THE_STORY = {
@@ -20,16 +18,19 @@ NOT_IN_THE_STORY = {
 }  # fmt: skip
 
 
-@pytest.mark.usefixtures("serve")
-def test_the_demos_mail_shows_every_outcome_and_hold_reason():
-    workspace, office, stop = business.load(), PostOffice(), threading.Event()
-    deadline = threading.Timer(180, stop.set)
-    deadline.start()
-    with office.open_for(workspace), orders.open_for(workspace):
-        story.tell(workspace, office, stop)
-        deadline.cancel()
+def test_the_demos_mail_shows_every_outcome_and_hold_reason_and_is_told_once(transactional_db, tmp_path):
+    home = {"CONNECT_HOME": str(tmp_path), "DATABASE_URL": database_url()}
+    with started("demo", tmp_path / "first.log", **home) as first:
+        eventually(lambda: list(tmp_path.glob("demo/told-*")))
         eventually(lambda: not Message.objects.filter(state=State.WAITING).exists())
+    mails = Message.objects.count()
+    with started("demo", tmp_path / "second.log", **home) as again:
+        [password] = re.findall("Password: .*", first.output)
+        assert password in again.output
+    assert Message.objects.count() == mails
+    assert "Traceback" not in first.output + again.output
 
+    workspace = Workspace.objects.get()
     shown = set()
     for number, scene in enumerate(story.scenes()):
         message = Message.objects.get(identity=read_letter(story.as_mail(workspace, number, scene)).identity)

@@ -87,6 +87,7 @@ def test_ten_held_drafts_of_different_reasons_are_cleared_by_keyboard(desk, staf
     def unknown():
         panel("f", "We sell dry bags in three sizes.")
         expect(page.get_by_role("heading", name="1 reply was sent by itself")).to_be_visible()
+        expect(page.get_by_role("link", name="Go back")).to_be_focused()
         press("Enter")
         expect(page.locator(".mail.ours").last).to_contain_text("three sizes")
         press("j")

@@ -1,5 +1,4 @@
 import os
-import re
 import signal
 import socket
 import stat
@@ -15,7 +14,7 @@ from connect_site.runtime.management.commands.web import POOL
 from tests.support.running import child, eventually, free_port, run, started
 from tests.support.visiting import as_user
 
-COUNT = "print(Message.objects.count(), Message.objects.filter(state='waiting').count())"
+MAKE = "print(Workspace.objects.get_or_create(name='Tern', slug='tern')[1])"  # Whether it is new.
 
 
 def alive(processes):
@@ -27,35 +26,26 @@ def alive(processes):
     return found
 
 
-def test_the_demo_outlives_its_processes_stops_on_a_signal_and_keeps_its_data(tmp_path):
+def test_connect_outlives_its_processes_stops_on_a_signal_and_keeps_its_data(tmp_path):
     home = {"CONNECT_HOME": str(tmp_path / ("a-long-name-" * 10))}  # Longer than a socket's path may be.
+    with started("serve", tmp_path / "first.log", **home) as first:
+        assert first.health() == (200, "ok")
+        assert run("shell", "-v0", "-c", MAKE, **home).stdout.strip() == "True"
 
-    def counts():
-        return run("shell", "-v0", "-c", COUNT, **home).stdout.split()
-
-    with started("demo", tmp_path / "first.log", **home) as demo:
-        assert demo.health() == (200, "ok")
-        eventually(
-            lambda: list(tmp_path.glob("*/demo/told-*")) and counts()[1] == "0", "the demo's mail is worked"
-        )
-        before = counts()
-        assert int(before[0]) > 25
-
-        workers = child(demo, "workers")
+        workers = child(first, "workers")
         workers.children(recursive=True)[1].kill()  # An idle worker, which would wedge the rest.
-        eventually(lambda: demo.health() == (503, "No workers are running."))
+        eventually(lambda: first.health() == (503, "No workers are running."))
         for victim in ("web", "fetcher", "postgres"):
-            child(demo, victim).kill()
-        eventually(lambda: demo.health() == (200, "ok") and child(demo, "fetcher"))
-        assert child(demo, "workers") != workers
+            child(first, victim).kill()
+        eventually(lambda: first.health() == (200, "ok") and child(first, "fetcher"))
+        assert child(first, "workers") != workers
 
-        family = psutil.Process(demo.process.pid).children(recursive=True)
-        assert demo.stop(signal.SIGINT) == 0
+        family = psutil.Process(first.process.pid).children(recursive=True)
+        assert first.stop(signal.SIGINT) == 0
         assert alive(family) == []
 
-    with started("demo", tmp_path / "second.log", **home) as again:
-        assert re.findall("Password: .*", again.output) == re.findall("Password: .*", demo.output)
-        assert counts() == before
+    with started("serve", tmp_path / "second.log", **home) as again:
+        assert run("shell", "-v0", "-c", MAKE, **home).stdout.strip() == "False"
         family = psutil.Process(again.process.pid).children(recursive=True)
         again.process.kill()
         eventually(lambda: not alive(family), "the children stop when the supervisor is killed")
