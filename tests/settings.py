@@ -15,4 +15,5 @@ atexit.register(shutil.rmtree, os.environ["CONNECT_HOME"], ignore_errors=True)
 from connect_site.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["tests.support.hashers.Quick"]
-SERVESTATIC_AUTOREFRESH = True  # Or each test client lists every static file before its first request.
+# It would list every static file for each test client. Real servers keep it.
+MIDDLEWARE.remove("servestatic.middleware.ServeStaticMiddleware")  # noqa: F405

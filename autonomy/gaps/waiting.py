@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, TextChoices
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, TextChoices
 from django.template.defaultfilters import pluralize
 
 from autonomy import drafts
@@ -71,11 +71,15 @@ def waiters(gap: Gap) -> list[Waiter]:
         | Q(message__reply__created_at__gte=since)
         | Exists(decided)
     )
-    held = Prefetch("message__thread__drafts", _held(since), to_attr="held")
+    # Read with the mail's state, or a redraft in between would show as held with no draft.
+    held = Draft.objects.filter(thread=OuterRef("message__thread"), status=Draft.Status.HELD).values("pk")
+    askings = list(waited.select_related("message__thread__contact").annotate(held=Subquery(held)))
+    its_draft = _drafts(since).in_bulk([asking.held for asking in askings if asking.held])
     found = {}
-    for asking in waited.select_related("message__thread__contact").prefetch_related(held):
+    for asking in askings:
         if thread := asking.message.thread:
-            found[thread] = Waiter(thread, asking.question, *_fate(asking.message, *thread.held))  # type: ignore[attr-defined]
+            fate = _fate(asking.message, its_draft.get(asking.held))
+            found[thread] = Waiter(thread, asking.question, *fate)
     return sorted(found.values(), key=lambda one: list(Fate).index(one.fate))
 
 
@@ -94,7 +98,7 @@ def in_words(waiting: list[Waiter]) -> str:
 def _redraft(message: Message, since: datetime, by: User | None) -> None:
     assert message.thread
     thread = threads.lock(message.thread)
-    held = _held(since).filter(thread=thread).first()
+    held = _drafts(since).filter(thread=thread, status=Draft.Status.HELD).first()
     if held and (held.by_a_person or held.seen_since or held.trigger):  # A redraft would forget the trigger.
         return
     if drafts.draftable(thread).filter(pk=message.pk).exists():
@@ -112,17 +116,17 @@ def _askings(gap: Gap) -> QuerySet[Asking]:
     return in_a_thread.defer("message__text", "message__words").order_by("created_at")
 
 
-def _held(since: datetime) -> QuerySet[Any]:
+def _drafts(since: datetime) -> QuerySet[Any]:
     edited = Exists(Revision.objects.filter(draft=OuterRef("pk"), by__isnull=False))
     attached = Exists(DraftFile.objects.filter(draft=OuterRef("pk")))
-    return Draft.objects.filter(status=Draft.Status.HELD).annotate(
+    return Draft.objects.annotate(
         by_a_person=edited | attached | Q(writer="") | ~Q(cc=[]),
         # It was written with the answer at hand, or somebody has since chosen to keep it.
         seen_since=Exists(Decision.objects.filter(draft=OuterRef("pk"), created_at__gte=since)),
     )
 
 
-def _fate(message: Message, held: Any = None) -> tuple[Fate, str]:
+def _fate(message: Message, held: Any) -> tuple[Fate, str]:
     if message.state == State.ANSWERED_AUTOMATICALLY:
         return Fate.SENT, ""
     if message.state == State.WAITING and message.step == Step.SEND:
