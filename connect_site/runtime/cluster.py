@@ -3,12 +3,15 @@
 Left to itself it keeps two in hand, which another machine's idle workers could have been doing.
 """
 
+import ctypes
 from typing import Any
 
 from django_q.cluster import Sentinel, get_mp_context
 from django_q.queues import Queue
 
 from connect_site.runtime.broker import LOOK_AGAIN_SECONDS, NotifyingBroker
+
+_C = ctypes.CDLL(None)
 
 
 class Guard(Sentinel):
@@ -32,6 +35,7 @@ class _Tasks(Queue):
         self.free = free
 
     def get(self) -> Any:
+        _give_memory_back()
         self.free.release()
         return super().get()
 
@@ -50,3 +54,9 @@ class _OnDemand(NotifyingBroker):
     def fail(self, task_id: int) -> None:
         self.has_a_worker = True  # The task was unreadable, so its worker is still free.
         super().fail(task_id)
+
+
+def _give_memory_back() -> None:
+    """glibc keeps what a model's run has freed, so each worker would stay as large as its longest mail."""
+    if trim := getattr(_C, "malloc_trim", None):
+        trim(0)

@@ -1,5 +1,6 @@
 """A django-q cluster, the sweeps that recover what a dead worker left, and the Assistant beside them."""
 
+import gc
 import logging
 import threading
 import time
@@ -30,6 +31,7 @@ def run(stop: threading.Event) -> None:
     sweeps = [import_string(name) for name in settings.CONNECT_SWEEPS]
     connection.close()
     connection.settings_dict["CONN_MAX_AGE"] = 600
+    gc.freeze()  # Or each worker's collector writes to, and so copies, all that they share.
     context = get_mp_context()
     stopping, started = context.Event(), context.Event()
     guard = context.Process(target=Guard, args=(stopping, started, uuid.uuid4()))
