@@ -139,7 +139,7 @@ def _fate(message: Message, held: Any) -> tuple[Fate, str]:
         return Fate.SETTLED, message.get_state_display()
     if not held or held.trigger or message.state != State.HELD:
         return Fate.HELD, message.reason
-    if not held.seen_since:
+    if not held.seen_since or held.status != Draft.Status.HELD:  # The latter if it has just been replaced.
         return Fate.DRAFTING, ""
     holds = [{"code": held.code, "reason": held.reason}, *held.holds]
     fault = next((hold["reason"] for hold in holds if hold["code"] not in ONLY_UNSENT), "")

@@ -1,6 +1,7 @@
 """A gap's answer reaches everybody who waited on it."""
 
 import pytest
+from django.db import connection
 from django.urls import reverse
 
 from assistant.models import Proposal
@@ -139,3 +140,20 @@ def test_a_near_miss_gets_a_gap_of_its_own(desk):
     }.items():
         waits(desk, name, question)
     assert [gap.askings.count() for gap in Gap.objects.order_by("created_at")] == [2, 1, 1]
+
+
+def test_a_redraft_in_the_middle_of_reading_is_not_shown_as_still_held(desk, staff):
+    desk.held()
+    gaps.answer(Gap.objects.get(), "Do you run tours?", "We run moonlight tours.", by=staff)
+    gap, redrafted = Gap.objects.get(), []
+
+    def redrafting_behind(execute, sql, *rest):
+        result = execute(sql, *rest)
+        if "knowledge_asking" in sql and not redrafted:
+            redrafted.append(True)
+            waiting.redraft_all(gap.pk, None)
+        return result
+
+    with connection.execute_wrapper(redrafting_behind):
+        [waiter] = waiting.waiters(gap)
+    assert (redrafted, waiter.fate) == ([True], waiting.Fate.DRAFTING)
