@@ -9,8 +9,9 @@ install: .venv/.installed
 demo: install
 	@exec $(BIN)/connect-mail demo
 
+# One process more than there are cores, since tests also wait for their servers.
 test: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
+	$(BIN)/pytest --numprocesses=$$(($$(nproc) + 1)) --maxprocesses=4 --dist=worksteal
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
