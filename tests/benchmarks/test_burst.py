@@ -18,6 +18,7 @@ from mail.models import Intake, Mailbox, Message
 from mail.terms import State, Step
 from mail.urgency import sounds_urgent
 from tests.benchmarks import ferries
+from tests.benchmarks.cost import cost_of
 from tests.benchmarks.memory import GB, memory_of
 from tests.support.desk import QUESTION, Desk
 from tests.support.dovecot import Dovecot
@@ -43,7 +44,7 @@ def test_a_burst_drains_steadily_and_holds_nobody_up(
         burst = flood(workspace, room)
         options = {"DATABASE_URL": database_url(), "CONNECT_WORKERS": str(settings.CONNECT_WORKERS)}
         with started("serve", tmp_path / "log", **options) as connect:
-            times, sizes, waits = [time.monotonic()], [], {}
+            times, sizes, waits, before = [time.monotonic()], [], {}, cost_of(connect)
             for tenth in range(10):
                 if tenth in (0, 5):  # While most is still on the mail server, and once all is in the queue.
                     drained_to(burst, (tenth + 0.1) * MAILS / 10)
@@ -53,11 +54,13 @@ def test_a_burst_drains_steadily_and_holds_nobody_up(
                 times.append(time.monotonic())
                 sizes.append(memory_of(connect))
             eventually(lambda: not burst.filter(state=State.WAITING).exists())
+            cost = cost_of(connect).each(MAILS, since=before)
         answered = [mail["To"] for mail in room.sent]
 
     tenths = [end - start for start, end in pairwise(times)]
     slowing, growth = tenths[-1] / tenths[0], statistics.mean(sizes[-3:]) / statistics.mean(sizes[:3])
     print(f"\n{MAILS} mails: {3600 * MAILS / sum(tenths):,.0f} an hour, {len(answered)} answered")
+    print(f"a mail: {cost}")
     print("seconds a tenth:", *(f"{one:.0f}" for one in tenths))
     print(f"the last tenth against the first: {slowing:.2f}× (target ≤ {MOST_SLOWING}×)")
     print("GB after each:", *(f"{one / GB:.2f}" for one in sizes))

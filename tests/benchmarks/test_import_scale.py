@@ -7,13 +7,12 @@ import time
 from itertools import groupby
 from typing import NamedTuple
 
-import psutil
 import pytest
-from django.db import connection
 
 from connect_site.ai.encoders import embed
 from knowledge.models import Fact, Source
 from tests.benchmarks import catalogue
+from tests.benchmarks.memory import postgres
 from tests.knowledge.readers.making import at, pdf
 from tests.support.running import COMMAND, database_url
 
@@ -72,9 +71,7 @@ def imported(write, folder, count):
     folder.mkdir()
     write(folder, count)
     texts = ["\n".join((heading, text)) for page in pages(count) for heading, part in page for text in part]
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_backend_pid()")
-        server = psutil.Process(cursor.fetchone()[0]).parent()
+    server = postgres()
     before, samples = sum(server.cpu_times()[2:4]), []
     command = [sys.executable, "-c", MEASURE, COMMAND, "knowledge", "add", folder]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as importing:
