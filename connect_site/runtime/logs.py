@@ -15,6 +15,7 @@ import threading
 import traceback
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from connect_site.errors import SetupError
@@ -30,6 +31,8 @@ FRAME = re.compile(
 )
 HEADING = "Traceback (most recent call last):"
 
+_run_process = BaseProcess.run
+
 
 def configure(config: dict[str, Any]) -> None:
     logging.config.dictConfig(config)
@@ -38,6 +41,16 @@ def configure(config: dict[str, Any]) -> None:
         sys.excepthook = lambda _, error, __: logger.critical("The process crashed", exc_info=error)
         threading.excepthook = lambda args: logger.critical("A thread crashed", exc_info=args.exc_value)
         sys.unraisablehook = lambda args: logger.error("A clean-up raised", exc_info=args.exc_value)
+        BaseProcess.run = _run_logging_a_crash  # type: ignore[method-assign]
+
+
+def _run_logging_a_crash(self: BaseProcess) -> None:
+    """multiprocessing has no hook, and would print the error's own words."""
+    try:
+        _run_process(self)
+    except Exception:
+        logger.critical("A forked process crashed", exc_info=True)
+        sys.exit(1)
 
 
 def formatter(name: str) -> logging.Formatter:

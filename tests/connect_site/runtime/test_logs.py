@@ -128,14 +128,18 @@ def test_words_that_a_library_put_together_are_left_out(logger, message, args):
 
 def test_a_server_that_crashes_logs_that_too_without_the_words():
     script = (
-        "import django, sys, threading; django.setup(); words = sys.argv[2];"
+        "import django, multiprocessing, sys, threading; django.setup(); words = sys.argv[2];"
+        "child = multiprocessing.Process(target=int, args=[words]); child.start(); child.join();"
+        "print(child.exitcode);"
         "thread = threading.Thread(target=int, args=[words]); thread.start(); thread.join(); int(words)"
     )
     command = [sys.executable, "-c", script, "fetcher", MARK]
     done = subprocess.run(command, capture_output=True, text=True)
     lines = [json.loads(line) for line in done.stderr.splitlines()]
     assert [(one["message"], one["error"]) for one in lines] == [
+        ("A forked process crashed", "ValueError"),
         ("A thread crashed", "ValueError"),
         ("The process crashed", "ValueError"),
     ]
     assert MARK not in done.stderr
+    assert done.stdout == "1\n"
