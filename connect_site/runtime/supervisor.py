@@ -23,6 +23,8 @@ PARTS = ("web", "workers", "fetcher")
 STOP_SECONDS = 12
 STEADY_SECONDS = 30  # A child that lived this long is restarted at once; others wait longer each time.
 PR_SET_PDEATHSIG = 1
+# Otherwise glibc gives each thread that runs a model a heap of its own, of which it keeps up to 64 MB.
+ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}
 
 
 def supervise(commands: Sequence[str], *, on_ready: Callable[[], None]) -> None:
@@ -83,7 +85,7 @@ class Child:
             self.start_at = now
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "connect_site", self.command],
-                env=os.environ | {READY_PIPE: str(self.pipe)},
+                env={**ONE_HEAP, **os.environ, READY_PIPE: str(self.pipe)},
                 pass_fds=[self.pipe],
                 stdin=subprocess.DEVNULL,
                 start_new_session=True,
