@@ -1,6 +1,3 @@
-from copy import copy
-from typing import Any
-
 from django import forms
 from django.contrib import admin
 from django.http import HttpResponse
@@ -8,13 +5,14 @@ from django.http import HttpResponse
 from assistant.models import PrivacyAction, Retention
 from assistant.privacy import retention
 from assistant.privacy.amounts import in_words
-from connect_site.workspaces.owned_admin import LogAdmin, SettingsAdmin
+from connect_site.workspaces.owned_admin import LogAdmin
 from connect_site.workspaces.pages import page
+from connect_site.workspaces.previewing import PreviewedAdmin
 from connect_site.workspaces.scoping import MemberRequest
 
 
 @admin.register(Retention)
-class RetentionAdmin(SettingsAdmin):
+class RetentionAdmin(PreviewedAdmin):
     about = (
         "Connect deletes finished threads, filtered mail, calls, Assistant chats and rehearsals once they "
         "are this old. Mail that waits for somebody, or has an open follow-up, always stays. "
@@ -26,18 +24,8 @@ class RetentionAdmin(SettingsAdmin):
         retention.set_period(request.workspace, form.cleaned_data["days"], by=request.user)
         return form.instance
 
-    def change_view(self, request: MemberRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        unseen = request.method == "POST" and "previewed" not in request.POST
-        saved = (
-            self.get_object(request, object_id) if unseen and self.has_change_permission(request) else None
-        )
-        shown = self._preview(request, saved) if saved else None
-        return shown or super().change_view(request, object_id, *args, **kwargs)
-
-    def _preview(self, request: MemberRequest, saved: Retention) -> HttpResponse | None:
-        """None if there is nothing to show first."""
-        form = self.get_form(request, saved, change=True)(request.POST, instance=copy(saved))
-        if form.errors or not (days := form.instance.days) or days == saved.days:  # `is_valid` would save it.
+    def preview(self, request: MemberRequest, saved: Retention, form: forms.ModelForm) -> HttpResponse | None:
+        if not (days := form.instance.days) or days == saved.days:
             return None
         goes = in_words(retention.would_go(request.workspace, days))
         return page(

@@ -1,4 +1,3 @@
-from copy import copy
 from typing import Any
 
 from django import forms
@@ -17,8 +16,9 @@ from autonomy.trust.preview import preview
 from autonomy.trust.report import report
 from autonomy.webhooks.admin import WebhookAdmin
 from connect_site.workspaces.models import Role
-from connect_site.workspaces.owned_admin import LogAdmin, OwnedAdmin, SettingsAdmin, link
+from connect_site.workspaces.owned_admin import LogAdmin, OwnedAdmin, link
 from connect_site.workspaces.pages import page
+from connect_site.workspaces.previewing import PreviewedAdmin
 from connect_site.workspaces.scoping import MemberRequest
 
 
@@ -36,7 +36,7 @@ def _setting(policy: Policy, name: str) -> str:
 
 
 @admin.register(Policy)
-class PolicyAdmin(SettingsAdmin):
+class PolicyAdmin(PreviewedAdmin):
     about = "A draft leaves by itself only when every gate passes. Nothing waives an unsupported sentence."
     fieldsets = [
         (None, {"fields": ["auto_send_email", "auto_send_form", "threshold", "automatic_line"]}),
@@ -56,22 +56,10 @@ class PolicyAdmin(SettingsAdmin):
         standings.follow(policy)
         return policy
 
-    def change_view(self, request: MemberRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        unseen = request.method == "POST" and "previewed" not in request.POST
-        saved = (
-            self.get_object(request, object_id) if unseen and self.has_change_permission(request) else None
-        )
-        shown = self._preview(request, saved) if saved else None
-        return shown or super().change_view(request, object_id, *args, **kwargs)
-
-    def _preview(self, request: MemberRequest, saved: Policy) -> HttpResponse | None:
-        """None if there is nothing to show first."""
-        form = self.get_form(request, saved, change=True)(request.POST, instance=copy(saved))
+    def preview(self, request: MemberRequest, saved: Policy, form: forms.ModelForm) -> HttpResponse | None:
         changed = [name for name in self.previewed_fields if name in form.changed_data]
-        if form.errors or not changed:  # Not `is_valid`, which would save it.
-            return None
         proposed = form.instance
-        if not (found := preview(saved, proposed)).total:
+        if not changed or not (found := preview(saved, proposed)).total:
             return None
         context = {
             "title": "Before you save",

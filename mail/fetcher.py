@@ -144,7 +144,12 @@ def _stop(watchers: dict[UUID, Watcher], *, keeping: dict[UUID, list[Any]]) -> N
             del watchers[pk]
 
 
+def lock_key(mailbox_id: UUID) -> int:
+    """Of the lock that a fetcher holds while it watches that mailbox."""
+    return mailbox_id.int >> 65
+
+
 def _lock(function: str, pk: UUID) -> bool:
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {function}(%s)", [pk.int >> 65])
+        cursor.execute(f"SELECT {function}(%s)", [lock_key(pk)])
         return cursor.fetchone()[0]

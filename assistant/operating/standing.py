@@ -9,6 +9,7 @@ from autonomy.models import Outgoing
 from connect_site.runtime.health import held_locks
 from connect_site.workspaces.models import Workspace
 from mail import leases
+from mail.fetcher import lock_key
 from mail.models import Mailbox, Message
 
 
@@ -21,10 +22,9 @@ def mailboxes() -> QuerySet[Mailbox]:
 
 
 def unwatched_mailboxes() -> QuerySet[Mailbox]:
-    """A fetcher holds a lock for each mailbox that it watches, keyed by the first 63 bits of its id."""
     held = set(held_locks())
     ids = mailboxes().values_list("pk", flat=True)
-    return mailboxes().filter(pk__in=[pk for pk in ids if pk.int >> 65 not in held])
+    return mailboxes().filter(pk__in=[pk for pk in ids if lock_key(pk) not in held])
 
 
 def waiting() -> QuerySet[Message]:
