@@ -205,6 +205,7 @@ Q_CLUSTER = {
     "timeout": CONNECT_TASK_TIMEOUT,
     "retry": 2 * CONNECT_TASK_TIMEOUT + 60,  # Any less and a task that waited for a worker runs twice.
     "queue_limit": 1,
+    "recycle": 100,  # Tasks. A worker slowly copies what it shares with the rest, and a new one is cheap.
     "ack_failures": True,
     "catch_up": False,
     "scheduler": False,
