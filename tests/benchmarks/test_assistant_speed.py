@@ -13,7 +13,7 @@ from connect_site.ai.models import ChatModel
 from mail.models import Message
 from tests.benchmarks.busy_workspace import BusyWorkspace
 from tests.benchmarks.stopwatch import seconds_for
-from tests.browser.conftest import browser, open_page  # noqa: F401
+from tests.browser.conftest import open_page  # noqa: F401
 from tests.support.asking import ROOT
 from tests.support.model import Stream, calls
 from tests.support.running import eventually
