@@ -10,6 +10,7 @@ from functools import cached_property
 from autonomy.tracing.quotations import bare, quotable
 from autonomy.tracing.wording import LIST_MARKER, Wording, plain
 from connect_site.language.sentences import split_sentences
+from connect_site.language.terms import words
 
 _LEANS_BACK = re.compile(
     r"(?:it|its|they|their|this|these|that|those|both|each|yes|no|otherwise|then)\b", re.I
@@ -65,6 +66,11 @@ class Evidence:
                 if passages := self.quoted_by(" ".join(lines[first:end])):
                     found |= dict.fromkeys(range(first, end), passages)
         return found
+
+    def has_trail(self, sentence: str) -> bool:
+        """Whether this is only the headings above some statement, as in "Delivery > Ireland"."""
+        trail = words(sentence) if " > " in sentence else None
+        return any(trail == words(statement.heading) for statement in self.statements)
 
     def nearest(self, claim: Wording) -> list[Statement]:
         """The statements that share something with the claim, the closest first."""

@@ -63,7 +63,7 @@ def find_support(text: str, evidence: Evidence, names: Sequence[str]) -> Finding
     support = evidence.cover(claim, MOST_STATEMENTS)
     if objection := _objection(claim, support, evidence, names):
         return Finding(text, objection=objection)
-    if subjects.is_label(claim):
+    if subjects.is_label(claim) or evidence.has_trail(text):
         return Finding(text, objection="This is a label, not a statement")
     unnamed = subjects.dropped_subject(claim, support[0].said, " ".join(names))
     return replace(_entailed(claim, evidence), unnamed=unnamed)

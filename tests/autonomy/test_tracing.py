@@ -247,6 +247,19 @@ def test_a_heading_alone_is_not_a_quotation():
     assert judged("Free delivery.", ["Free delivery\nDelivery is free on orders over £60."]).why
 
 
+@pytest.mark.parametrize("pasted", ["Bike care > How to oil a chain", "bike care > how to oil a chain?"])
+def test_a_pasted_trail_of_headings_is_no_statement(pasted):
+    evidence = ["Bike care > How to oil a chain\nPut one drop of oil on each link."]
+    assert judged(pasted, evidence).why == "This is a label, not a statement"
+
+
+def test_a_menu_path_in_a_sentence_is_no_trail_of_headings():
+    evidence = ["Settings > Billing\nYour invoices are under Settings > Billing."]
+    assert (
+        judged("You will find your invoices under Settings > Billing.", evidence).verdict == Verdict.SUPPORTED
+    )
+
+
 def test_half_of_a_wrapped_sentence_is_not_a_quotation():
     half = "We collect returned tents from your door free"
     assert "if you are a member" in judged(half, [f"{half}\nif you are a member."]).why
