@@ -69,8 +69,7 @@ class Evidence:
 
     def has_trail(self, sentence: str) -> bool:
         """Whether this is only the headings above some statement, as in "Delivery > Ireland"."""
-        trail = words(sentence) if " > " in sentence else None
-        return any(trail == words(statement.heading) for statement in self.statements)
+        return " > " in sentence and words(sentence) in (words(each.heading) for each in self.statements)
 
     def nearest(self, claim: Wording) -> list[Statement]:
         """The statements that share something with the claim, the closest first."""
