@@ -6,7 +6,9 @@ from autonomy.terms import Verdict
 from autonomy.tracing.courtesy import claim_in
 from autonomy.tracing.evidence import Evidence
 from autonomy.tracing.restatements import restates
+from autonomy.tracing.sections import carried_over
 from autonomy.tracing.support import Finding, find_support
+from autonomy.tracing.wording import Wording
 from connect_site.language.sentences import split_sentences
 from connect_site.language.terms import terms, words
 
@@ -50,6 +52,7 @@ def trace(
         for position, text in enumerate(sentences)
     ]
     findings = list(_in_context(findings, customer_text))
+    findings = list(_in_their_sections(findings, known, customer_text, " ".join(sentences)))
     confirmed = _confirmed([f for found in findings for f in found if f.unsure], second_opinion)
     return [_verdict(text, found, confirmed) for text, found in zip(sentences, findings, strict=True)]
 
@@ -67,6 +70,20 @@ def _in_context(findings: Sequence[Sequence[Finding]], customer_text: str) -> It
                     finding.claim, objection=f"In the evidence this is said of “{finding.unnamed}”"
                 )
             read.append(finding)
+        yield read
+
+
+def _in_their_sections(
+    findings: Sequence[Sequence[Finding]], known: Evidence, customer_text: str, reply: str
+) -> Iterator[list[Finding]]:
+    before, whole = [Wording(customer_text)], Wording(reply)
+    for found in findings:
+        read = []
+        for finding in found:
+            claim = Wording(finding.claim)
+            objection = carried_over(claim, finding.evidence, known, before, whole)
+            read.append(Finding(finding.claim, objection=objection) if objection else finding)
+            before.append(claim)
         yield read
 
 

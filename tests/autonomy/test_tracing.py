@@ -340,3 +340,45 @@ def test_a_huge_sentence_is_unsupported(piece):
 def test_a_heading_does_not_lend_its_subject_to_a_statement_about_another_thing(fact, sentence, supported):
     [traced] = trace([sentence], [fact])
     assert (traced.verdict == Verdict.SUPPORTED) is supported
+
+
+POSTAGE = [
+    "Postage > Mainland\nTracked postage takes 2 days.",
+    "Postage > Islands\nWe post to Orkney and Shetland.",
+    "Postage > Islands\nPostage to the islands takes 5 days.",
+    "Postage > Islands\nExpress freight is collected within 6 hours.",
+]
+
+
+@pytest.mark.parametrize(
+    ("mail", "reply"),
+    [
+        ("How long is postage?", ["We post to Orkney and Shetland.", "Postage takes 2 days."]),
+        ("How long is postage?", ["We post to Orkney and Shetland.", "Tracked postage takes 2 days."]),
+        ("How long is postage to Orkney?", ["Tracked postage takes 2 days."]),
+        ("How long is postage to the islands?", ["Hello,", "Tracked postage takes 2 days."]),
+    ],
+)
+def test_a_figure_is_not_carried_over_from_the_section_beside_the_one_in_question(mail, reply):
+    last = trace(reply, POSTAGE, customer_text=mail)[-1]
+    assert last.verdict == Verdict.UNSUPPORTED
+    assert last.why == "This is said of “Mainland”. For “Islands” the evidence says 5 days"
+
+
+@pytest.mark.parametrize(
+    ("mail", "reply"),
+    [
+        ("How long is postage?", ["Tracked postage takes 2 days."]),
+        ("How long is postage?", ["Tracked postage takes 2 days.", "We post to Orkney and Shetland."]),
+        ("I left Orkney for the mainland. How long is postage?", ["Tracked postage takes 2 days."]),
+        ("How long is postage to Orkney?", ["Postage to the islands takes 5 days."]),
+        ("And to Orkney?", ["Postage to the islands takes 5 days.", "Tracked postage takes 2 days."]),
+        (
+            "Do you post to Orkney?",
+            ["We post to Orkney and Shetland.", "Mainland", "Tracked postage takes 2 days."],
+        ),
+        ("When is freight collected on the mainland?", ["Postage to the islands takes 5 days."]),
+    ],
+)
+def test_a_figure_stands_where_nothing_points_to_another_section(mail, reply):
+    assert {one.verdict for one in trace(reply, POSTAGE, customer_text=mail)} == {Verdict.SUPPORTED}
