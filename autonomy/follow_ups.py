@@ -39,7 +39,9 @@ def finish(follow_up: FollowUp, *, by: User) -> None:
     thread = threads.lock(follow_up.thread)
     if not FollowUp.objects.filter(pk=follow_up.pk, done_at=None).update(done_at=timezone.now()):
         raise Refused("This follow-up is already done.")
-    follow_up.drafts.filter(status=Draft.Status.HELD).update(status=Draft.Status.WITHDRAWN)
+    for reminder in follow_up.drafts.filter(status=Draft.Status.HELD):
+        Draft.objects.filter(pk=reminder.pk).update(status=Draft.Status.WITHDRAWN)
+        Decision.log(reminder, Decision.Outcome.WITHDRAWN, code="follow_up_done", by=by)
     Decision.log(thread, Decision.Outcome.CHANGED, code="follow_up_done", by=by)
     resolve_if_finished(thread)
 

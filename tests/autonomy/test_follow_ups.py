@@ -67,3 +67,4 @@ def test_finishing_a_follow_up_withdraws_its_draft_and_resolves_the_thread(desk,
     draft = fall_due(desk)
     follow_ups.finish(follow_up, by=staff)
     assert (fresh(draft).status, fresh(draft.thread).stage) == (Draft.Status.WITHDRAWN, Stage.RESOLVED)
+    assert draft.decisions.get(outcome="withdrawn").code == "follow_up_done"

@@ -196,6 +196,7 @@ def test_merging_keeps_a_persons_edit_and_their_taking_over(desk, staff):
     desk.run()
     assert (other.thread.drafts.get(status=Draft.Status.HELD), desk.sent) == (edited, [])
     assert (fresh(other.thread).automation, edited.messages.count()) == ("taken_over", 2)
+    assert other.decisions.get(outcome="withdrawn").code == "merged"
 
 
 def test_a_discard_cannot_be_undone_into_a_thread_that_has_another_draft(desk, staff):
