@@ -32,7 +32,7 @@ services:
     shm_size: 256mb
     # The last two keep the text of a failed statement, and so of mail, out of its log.
     command: >-
-      postgres -c max_connections=200 -c jit=off
+      postgres -c max_connections=200 -c jit=off -c random_page_cost=1.1
       -c log_min_error_statement=panic -c log_error_verbosity=terse
     environment:
       POSTGRES_USER: connect

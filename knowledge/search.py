@@ -7,7 +7,8 @@ from functools import reduce
 from operator import or_
 from uuid import UUID
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import BooleanField, Func, Prefetch, Q, QuerySet
 from pgvector.django import HammingDistance, MaxInnerProduct
 
 from connect_site.ai.encoders import rerank
@@ -33,6 +34,14 @@ class Hit:
 class Retrieved:
     facts: list[Fact]
     rarity: dict[str, float]  # For each term of the query: 0 if every Fact has it, 1 if none does.
+
+
+class _Among(Func):
+    """Looks each of an array's values up. For `IN` with a subquery, Postgres may read the whole table."""
+
+    template = "%(expressions)s)"
+    arg_joiner = " = ANY("
+    output_field = BooleanField()
 
 
 def search(
@@ -88,7 +97,7 @@ def by_meaning(scope: QuerySet[Fact], probe: Embedding) -> QuerySet[Fact]:
     comparable = scope.filter(embedding_model=probe.model)
     shortlist = comparable.order_by(HammingDistance("sketch", sketch)).values("pk")[:SHORTLIST]
     nearness = MaxInnerProduct("embedding", probe.vector)
-    return Fact.objects.filter(pk__in=shortlist).order_by(nearness, "created_at")
+    return Fact.objects.filter(_Among("pk", ArraySubquery(shortlist))).order_by(nearness, "created_at")
 
 
 def passages_of(scope: QuerySet[Fact], facts: Iterable[Fact]) -> list[Fact]:

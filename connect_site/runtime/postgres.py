@@ -109,6 +109,8 @@ def _start() -> psutil.Process:
     options = ["--listen_addresses=", "--port=5432", "--max_connections=200", "--jit=off"]
     # The workers already fill the cores, and a search in parallel took half as much processor time again.
     options.append("--max_parallel_workers_per_gather=0")
+    # The default is for spinning disks, and makes a search read every Fact's row in place of one index.
+    options.append("--random_page_cost=1.1")
     return _spawn("postgres", _data(), f"--unix_socket_directories={_sockets()}", *options)
 
 
