@@ -13,6 +13,7 @@ from typing import NamedTuple
 from django.conf import settings
 
 from autonomy.models import Policy
+from connect_site.ai.encoders import embed
 from knowledge import sources
 from mail.models import Intake, Mailbox, Message
 from mail.terms import State, Step
@@ -40,21 +41,24 @@ def test_a_burst_drains_steadily_and_holds_nobody_up(
     transactional_db, workspace, other_workspace, mailroom, tmp_path
 ):
     Desk(other_workspace, mailroom)
+    pace()  # So that loading the model is not in a sample.
     with Dovecot() as room:
         burst = flood(workspace, room)
         options = {"DATABASE_URL": database_url(), "CONNECT_WORKERS": str(settings.CONNECT_WORKERS)}
         with started("serve", tmp_path / "log", **options) as connect:
-            times, sizes, waits, before = [time.monotonic()], [], {}, cost_of(connect)
+            times, sizes, waits, costs = [time.monotonic()], [], {}, [cost_of(connect)]
+            paces = []
             for tenth in range(10):
                 if tenth in (0, 5):  # While most is still on the mail server, and once all is in the queue.
                     drained_to(burst, (tenth + 0.1) * MAILS / 10)
                     waits[f"an urgent mail at {10 * tenth + 1}%"] = wait_of(room, URGENT, burst)
                     waits[f"a neighbour's mail at {10 * tenth + 1}%"] = wait_of(mailroom, QUESTION, burst)
-                drained_to(burst, (tenth + 1) * MAILS / 10)
+                paces.append(statistics.mean(drained_to(burst, (tenth + 1) * MAILS / 10)))
+                costs.append(cost_of(connect))
                 times.append(time.monotonic())
                 sizes.append(memory_of(connect))
             eventually(lambda: not burst.filter(state=State.WAITING).exists())
-            cost = cost_of(connect).each(MAILS, since=before)
+            cost = cost_of(connect).each(MAILS, since=costs[0])
         answered = [mail["To"] for mail in room.sent]
 
     tenths = [end - start for start, end in pairwise(times)]
@@ -62,6 +66,10 @@ def test_a_burst_drains_steadily_and_holds_nobody_up(
     print(f"\n{MAILS} mails: {3600 * MAILS / sum(tenths):,.0f} an hour, {len(answered)} answered")
     print(f"a mail: {cost}")
     print("seconds a tenth:", *(f"{one:.0f}" for one in tenths))
+    spent = [end.each(MAILS / 10, since=start) for start, end in pairwise(costs)]
+    print("core-seconds a mail in each, Connect's:", *(f"{one.connect_seconds:.2f}" for one in spent))
+    print("and Postgres's:", *(f"{one.postgres_seconds:.2f}" for one in spent))
+    print("the machine's own pace in each, as ms for one fixed job:", *(f"{1000 * one:.1f}" for one in paces))
     print(f"the last tenth against the first: {slowing:.2f}× (target ≤ {MOST_SLOWING}×)")
     print("GB after each:", *(f"{one / GB:.2f}" for one in sizes))
     print(f"the last three against the first three: {growth:.2f}× (target ≤ {MOST_GROWTH}×)")
@@ -95,11 +103,20 @@ def done(messages):
 
 
 def drained_to(burst, count):
-    seen, news = 0, time.monotonic()
+    """Returns samples of the machine's pace meanwhile, which tell a slowing host from a slowing Connect."""
+    seen, news, paces = 0, time.monotonic(), [pace()]
     while (now := done(burst)) < count:
         seen, news = (now, time.monotonic()) if now > seen else (seen, news)
         assert time.monotonic() - news < 120, f"Stuck at {seen} mails"
+        paces.append(pace())
         time.sleep(0.5)
+    return paces
+
+
+def pace():
+    began = time.thread_time()
+    embed([URGENT])
+    return time.thread_time() - began
 
 
 def wait_of(room, text, burst):
