@@ -28,9 +28,13 @@ class Statement:
     passage: int
     position: int
     said: Wording
-    heading: str = ""
+    trail: tuple[str, ...] = ()  # The headings above it, the outermost first.
     lead: str = ""  # The line that opens its list, or the sentence that its "it" points back to.
     printed: str = ""  # With the sentences that were run together with it.
+
+    @cached_property
+    def heading(self) -> str:
+        return ", ".join(self.trail)
 
     @property
     def section(self) -> str | int:
@@ -150,7 +154,7 @@ def premise(statements: Sequence[Statement]) -> str:
 
 def _statements(index: int, passage: str) -> Iterator[Statement]:
     lines = _lines(passage)
-    heading = plain(lines.pop(0)).replace(" > ", ", ") if len(lines) > 1 and _is_heading(lines[0]) else ""
+    trail = tuple(plain(lines.pop(0)).split(" > ")) if len(lines) > 1 and _is_heading(lines[0]) else ()
     position, opener, previous = 0, "", ""
     for line in lines:
         if not LIST_MARKER.match(line):
@@ -158,7 +162,7 @@ def _statements(index: int, passage: str) -> Iterator[Statement]:
         for sentence, printed in _sentences(line):
             leans = _LEANS_BACK.match(sentence) or previous.endswith("?")
             lead = opener or (previous if leans else "")
-            yield Statement(index, position, Wording(sentence), heading, lead, printed)
+            yield Statement(index, position, Wording(sentence), trail, lead, printed)
             position, previous = position + 1, sentence
         if previous.endswith(":") and not opener:
             opener = previous

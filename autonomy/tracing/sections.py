@@ -25,30 +25,23 @@ def carried_over(
             other = next((own for own in rival.said.figures if rivals(figure, own)), None)
             if not other or any(each.heading == rival.heading for each in holders):
                 continue
-            here, there = _marks(ours, evidence), _marks(rival, evidence)
+            here, there = _marks(ours, evidence), _marks(rival, evidence) - ours.said.terms
             same_matter = claim.terms & rival.said.terms and rival.said.terms <= claim.terms | there
             topic = next((said.terms for said in (claim, *before[::-1]) if said.terms & (here ^ there)), None)
             if same_matter and topic and not topic & (here - there) and not states(reply, other):
-                return f"This is said of “{_last(ours)}”. For “{_last(rival)}” the evidence says {other.text}"
+                told, meant = ours.trail[-1], rival.trail[-1]
+                return f"This is said of “{told}”. For “{meant}” the evidence says {other.text}"
     return ""
 
 
 def _in_other_sections(ours: Statement, evidence: Evidence) -> Iterator[Statement]:
     """The statements under the headings that stand beside its own."""
-    above = _above(ours)
-    return (s for s in evidence.statements if above and _above(s) == above and s.heading != ours.heading)
+    above = ours.trail[:-1]
+    return (s for s in evidence.statements if above and s.trail[:-1] == above and s.trail != ours.trail)
 
 
 def _marks(statement: Statement, evidence: Evidence) -> frozenset[str]:
     """What its section is about: the words of its heading, and the names under it."""
     section = (each for each in evidence.statements if each.heading == statement.heading)
     names = {stem(name.lower()) for each in section for name in each.said.names}
-    return Wording(_last(statement)).terms | names
-
-
-def _above(statement: Statement) -> str:
-    return statement.heading.rpartition(", ")[0]
-
-
-def _last(statement: Statement) -> str:
-    return statement.heading.rpartition(", ")[2]
+    return Wording(statement.trail[-1]).terms | names

@@ -382,3 +382,26 @@ def test_a_figure_is_not_carried_over_from_the_section_beside_the_one_in_questio
 )
 def test_a_figure_stands_where_nothing_points_to_another_section(mail, reply):
     assert {one.verdict for one in trace(reply, POSTAGE, customer_text=mail)} == {Verdict.SUPPORTED}
+
+
+@pytest.mark.parametrize(
+    ("heading", "fact", "neighbour"),
+    [
+        (
+            "Time limit",
+            "You can return items within 30 days.",
+            "Sale items\nReturn sale items in 14 days.",
+        ),
+        ("At home", "Collection takes 2 days.", "Collection abroad\nCollection abroad takes 7 days."),
+    ],
+)
+def test_a_word_that_a_fact_shares_with_the_next_heading_does_not_point_there(heading, fact, neighbour):
+    evidence = [f"Returns > {heading}\n{fact}", f"Returns > {neighbour}"]
+    [traced] = trace([fact], evidence, customer_text="How long for the collection of items that I return?")
+    assert traced.verdict == Verdict.SUPPORTED
+
+
+def test_a_heading_with_a_comma_is_one_section():
+    evidence = [passage.replace("Islands", "Highlands, islands") for passage in POSTAGE]
+    [traced] = trace(["Tracked postage takes 2 days."], evidence, customer_text="How long to Orkney?")
+    assert "For “Highlands, islands”" in traced.why
