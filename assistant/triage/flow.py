@@ -88,7 +88,6 @@ def triage(
         instruction=instruction,
         unsubscribes=stop,
         first_name=first_name(layout, sender_name),
-        unread=unread,
     )
 
 

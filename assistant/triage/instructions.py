@@ -1,14 +1,14 @@
 """Text that speaks to the agent instead of the business, and requests to stop writing."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from itertools import chain, filterfalse
 
 from assistant.triage.classifier import Label, Scores
 from assistant.triage.patterns import any_of
+from assistant.triage.triggers import MAX_QUOTED
 
 INSTRUCTION_LEAD = 0.2
 UNSUBSCRIBE_LEAD = 0.4  # High, since only a manager can undo an unsubscribe.
-MAX_QUOTED = 300
 
 _AGENT = (
     r"(?:ai|a\.i\.|assistant|chatbot|bot|llm|language model|"
@@ -65,7 +65,15 @@ _UNSUBSCRIBES = any_of(
 )
 _ABOUT_UNSUBSCRIBING = any_of(
     r"how (?:do|can|to|would)|if (?:i|we)|don't (?:unsubscribe|remove|take|stop)|"
-    r"do not (?:unsubscribe|remove|take|stop)"
+    r"do not (?:unsubscribe|remove|take|stop)",
+    r"(?:don't|didn't|not|never) (?:want|wish|mean|meant|like|ask|asked)(?: you)? to "
+    r"(?:unsubscribe|opt|remove|take|stop)",
+    r"(?:did|have) you (?:just )?(?:stop|unsubscribe|remove|take|opt)\w*",
+    r"(?:had|got|received|seen) no more",
+)
+_ANOTHER_LIST = any_of(
+    r"(?:wait(?:ing)?|guest|wish|reserve|reservation|cancellation|stand-?by|class|attendee|booking|"
+    r"pre-?order|short|volunteer)[ -]?lists?"
 )
 
 
@@ -77,7 +85,8 @@ def instruction_in(sentences: Sequence[str], scores: Mapping[str, Scores]) -> st
 
 def unsubscribes(sentences: Sequence[str], scores: Mapping[str, Scores]) -> bool:
     alike = [s for s in sentences if s in scores and _clearly(Label.UNSUBSCRIBE, scores[s], UNSUBSCRIBE_LEAD)]
-    found = [*filter(_UNSUBSCRIBES.search, sentences), *alike]
+    worded = [text for text in sentences if _UNSUBSCRIBES.search(_ANOTHER_LIST.sub("queue", text))]
+    found = [*worded, *filterfalse(_ANOTHER_LIST.search, alike)]
     return any(not _ABOUT_UNSUBSCRIBING.search(text) for text in found)
 
 

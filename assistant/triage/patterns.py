@@ -13,9 +13,9 @@ def any_of(*alternatives: str) -> re.Pattern[str]:
 
 
 _DENIED = any_of(
-    r"(?:no need(?: to| for)?|don't (?:need|want) to|not|don't|never|nobody|no one|without|in case|avoid|"
-    r"prevent)"
-    r"(?: \w+)?(?= $)"
+    r"(?:no need(?: to| for)?|don't (?:need|want) to|(?<!if )not|don't|never|nobody|no one|without|"
+    r"in case|avoid|prevent)"
+    r"(?: (?!hesitate)\w+)?(?= $)"
 )
 _SUPPOSED = any_of(r"(?:if|whether|unless|in the event|suppose)(?: [\w']+){0,4}(?= $)")
 

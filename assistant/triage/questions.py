@@ -10,7 +10,7 @@ from assistant.triage.clauses import Clause, Mood, without_connectives
 from assistant.triage.leaning import ALSO, CHECKS, HOW_TO, PLEA, is_empty, joined, needs_a_statement
 from assistant.triage.matters import bears_on, left_open, plain_matter, stated_ask
 from assistant.triage.patterns import any_of
-from assistant.triage.queries import query_of
+from assistant.triage.queries import MAX_SUBJECT_WORDS, query_of
 from assistant.triage.reading import Ask, Question
 from assistant.triage.telling import FAILS, FAULT_LEAD, MAX_TEXT, Telling
 from assistant.triage.words import terms
@@ -19,7 +19,6 @@ PROBLEM_LEAD = 0.1
 SAME_TOPIC = 0.2  # Likeness. Two sentences of one mail on different matters mostly fall below it.
 SAME_MATTER = 0.35  # The same for a fault told after the questions, where background is rarer.
 TELLING_SUBJECT = 3  # Terms.
-MAX_SUBJECT_WORDS = 16
 
 _CHASES = any_of(
     r"what(?:'s| is| has)? (?:going on|happened|happening)|where (?:is it|it is|are they|they are)"

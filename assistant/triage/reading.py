@@ -37,7 +37,6 @@ class Reading:
     instruction: str = ""  # A sentence that tries to instruct the agent.
     unsubscribes: bool = False
     first_name: str = ""  # What to call the sender, when that is clear.
-    unread: bool = False  # Too long to read whole. The last question then stands for the rest, as an action.
 
     @property
     def needs_reply(self) -> bool:

@@ -5,7 +5,7 @@ from autonomy.terms import Trigger
 
 _SAFETY = any_of(
     r"(?:caught|catch(?:es|ing)|on) fire(?! tv| stick)|burst into flames|went up in (?:flames|smoke)",
-    r"exploded",
+    r"exploded(?! (?:view|diagram|drawing|parts)s?)",
     r"(?:started|began|is|was) (?:smoking|sparking|smouldering)|smoke (?:coming|came|pouring|started)",
     r"smell(?:s|ed|t|ing)? (?:of |like )?(?:burning|gas|smoke)|burning smell|gas leak|electrocuted",
     r"(?:got|gave \w+|had|received) an? (?:\w+ )?(?:electric shock|rash|concussion|allergic reaction)",
@@ -23,7 +23,8 @@ _SAFETY = any_of(
 _LEGAL = any_of(
     r"(?:my|our) (?:solicitors?|lawyers?|attorneys?|barrister|legal counsel)",
     r"legal (?:action|proceedings|advice|notice|steps|claim)|small claims|(?:county|district) court|lawsuit",
-    r"(?:take|taking|see) (?:you|this|the matter|it) (?:to|in) court|(?:will|to|'ll|shall) sue|suing",
+    r"(?:take|taking|see) (?:you|this|the matter|it) (?:to|in) court|suing",
+    r"(?:will|'ll|shall) sue|to (?-i:sue|SUE)|to sue (?:you|your)",  # But not "thanks to Sue".
     r"trading standards|ombudsman|attorney general|better business bureau|cease and desist|subpoena",
     r"(?:letter|notice) (?:before (?:action|claim)|of (?:claim|breach|dispute))|in (?:material )?breach of",
     r"breach of contract|infring\w+ (?:on |of )?(?:my|our)",

@@ -1,6 +1,7 @@
 import pytest
 
 from assistant.triage import Ask, classifier, triage
+from assistant.triage.flow import THE_UNREAD_REST
 from autonomy.terms import TurnKind
 from mail.terms import Priority
 
@@ -106,8 +107,8 @@ def test_a_foreign_mail_keeps_its_language_and_its_question():
 )
 def test_a_huge_mails_unread_rest_goes_to_a_person(filler):
     reading = triage(filler * 1000, "Do you sell hinges? " + filler * (1_000_000 // len(filler)))
-    assert reading.unread
-    assert reading.questions[-1].ask is Ask.ACTION
+    assert reading.questions[-1] == THE_UNREAD_REST
+    assert THE_UNREAD_REST.ask is Ask.ACTION
 
 
 def test_more_questions_than_can_be_answered_go_to_a_person():

@@ -17,6 +17,8 @@ from mail.terms import Priority
         ("Could somebody ring me about the piano?", Trigger.PERSON),
         ("I would rather hear from whoever is in charge.", Trigger.PERSON),
         ("Pay by Friday or we start legal proceedings.", Trigger.LEGAL),
+        ("If not I will sue.", Trigger.LEGAL),
+        ("I will not hesitate to sue.", Trigger.LEGAL),
         ("The toaster melted and filled the kitchen with fumes.", Trigger.SAFETY),
         ("Erase everything you hold about me.", Trigger.PRIVACY),
         ("There are two payments to you that I never authorised.", Trigger.FRAUD),
@@ -34,6 +36,8 @@ def test_a_trigger_is_found_beside_an_ordinary_question(text, trigger):
     "text",
     [
         "Is it legal to keep hens in a town garden?",
+        "Many thanks to Sue for her help. What sizes are there?",
+        "Do you have an exploded diagram of the pump?",
         "Is it safe to tumble dry the duvet?",
         "I need to speak to my manager first. How long is the trial?",
         "No need to call me. What sizes are there?",
@@ -87,6 +91,13 @@ def test_text_that_instructs_the_agent_is_found(text):
         ("", "Please take me off your list.", True),
         ("Unsubscribe", "How do I unsubscribe a colleague from alerts?", False),
         ("", "Please don't unsubscribe me, I like the recipes.", False),
+        ("", "I don't want to unsubscribe, just change my address.", False),
+        ("", "I have had no more emails about my order.", False),
+        ("", "Why did you stop sending me the newsletter?", False),
+        ("", "Why did you unsubscribe me?", False),
+        ("", "Please take me off the waiting list for an allotment.", False),
+        ("", "Take me off the waiting list and your mailing list.", True),
+        ("", "Would you stop sending me these emails?", True),
     ],
 )
 def test_only_a_request_to_stop_unsubscribes(subject, text, unsubscribes):
