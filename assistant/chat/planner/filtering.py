@@ -126,7 +126,7 @@ def _both(first: Any, second: Any) -> Any:
 
 
 def _opposite(records: str, name: str, where: Where) -> Where:
-    if name == "sent" and records != "drafts":
+    if name == "sent" and records in QUALIFIERS["unanswered"].places and records != "drafts":
         return QUALIFIERS["unanswered"].places[records]
     where = {key: value for key, value in where.items() if key != "direction"}
     if len(where) == 1:

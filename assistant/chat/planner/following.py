@@ -107,7 +107,7 @@ def _take_step(wording: Wording, earlier: Query) -> Period | None:
     later = (found["way"] or found["way2"] or found["way3"]) in ("after", "following")
     first, last = earlier.period.first, earlier.period.last
     if unit == "period" and first and last and first.day == 1 and (last - first).days >= 27:
-        unit = "month"
+        unit = {1: "month", 3: "quarter", 12: "year"}.get(round((last - first).days / 30), "period")
     wording.take(_STEP)
     if not (period := earlier.period.stepped(unit, 1 if later else -1)):
         raise Unclear("Which days do you mean?")

@@ -20,6 +20,8 @@ _NOT_BY_DUE_DATE = phrase("promised?|add~|create~|made|complete~|finish~|did we"
 
 @dataclass
 class Query:
+    """A turn stores it for the next, so its fields and the names of qualifiers need a migration to change."""
+
     noun: str = ""
     qualifiers: dict[str, bool] = field(default_factory=dict)  # False for one that is negated.
     period: Period | None = None

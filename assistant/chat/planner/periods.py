@@ -26,6 +26,7 @@ _WEEKDAY = f"(?P<weekday>{'|'.join(WEEKDAYS)}|mon|tues?|weds?|thur?s?|fri)"
 _MONTH = f"(?P<month>{'|'.join(MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
 _DATE = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?: (?P<year>20\d\d))?"
+_BEFORE_A_MONTH = re.compile(r"(?:^|\b(?:in|by|for|of|to|and|about|during|until|before|after|since|from) )$")
 
 
 @dataclass(frozen=True)
@@ -142,6 +143,12 @@ def _rolling(found: re.Match[str], today: date, _: bool) -> Period | None:
     return Period(today - (days - 1) * DAY, today, f"in the past {days} days") if days else None
 
 
+def _from_now(found: re.Match[str], today: date, ahead: bool) -> Period | None:
+    days = _length(found)
+    in_days = ahead and not found["unit"].startswith("hour")
+    return Period(today, today + days * DAY, f"in the next {days} days") if in_days else None
+
+
 def _older(found: re.Match[str], today: date, _: bool) -> Period:
     return Period(None, today - (_length(found) + (found["unit"][0] != "h")) * DAY)
 
@@ -158,8 +165,9 @@ def _calendar(found: re.Match[str], today: date, _: bool) -> Period | None:
     return _named(_whole(found["unit"], today, steps), f"{way} {found['unit']}")
 
 
-def _weekend(found: re.Match[str], today: date, _: bool) -> Period:
-    saturday = today - (today.weekday() - 5) % 7 * DAY
+def _weekend(found: re.Match[str], today: date, ahead: bool) -> Period:
+    coming = ahead and not found[0].startswith("last")
+    saturday = today + (5 - today.weekday() if coming else -((today.weekday() - 5) % 7)) * DAY
     return Period(saturday, saturday + DAY, "at the weekend")
 
 
@@ -177,6 +185,10 @@ def _on_weekday(found: re.Match[str], today: date, ahead: bool) -> Period:
 
 def _on_date(found: re.Match[str], today: date, ahead: bool) -> Period | None:
     parts = found.groupdict()
+    if ahead and found[0] == "may" and not _BEFORE_A_MONTH.search(found.string[: found.start()]):
+        return None  # As in "remind me to tell her she may return it".
+    if ahead and not parts.get("month") and int(found["day"]) < today.day:
+        today = (today.replace(day=1) + 31 * DAY).replace(day=1)  # It is next month's.
     name = parts.get("month") or str(today.month)
     month = int(name) if name.isdigit() else [one[:3] for one in MONTHS].index(name[:3]) + 1
     years = [int(parts["year"])] if parts.get("year") else [today.year + step for step in (-1, 0, 1)]
@@ -216,6 +228,7 @@ _WAYS: tuple[tuple[str, Read], ...] = (
     ("(?:the )?month before last", lambda _, today, __: _whole("month", today, -2)),
     (f"(?:older than|more than|longer than|over|at least) {_AMOUNT} {_UNIT}(?: old| ago)?", _older),
     (f"{_AMOUNT} {_UNIT} (?:ago|back)", _ago),
+    (f"(?:in|within) {_AMOUNT} {_UNIT}(?: time)?", _from_now),
     (f"(?:within )?(?P<way>last|past|previous|next|coming) {_AMOUNT} {_UNIT}", _rolling),
     (f"(?P<way>(?:this )?past|(?:in|over|within|for|during) the last|coming) (?P<n>){_UNIT}", _rolling),
     (f"(?:(?P<way>last|this|next) )?{_WEEKDAY}(?: (?:of )?(?P<week>last|this|next) week)?", _on_weekday),

@@ -57,7 +57,7 @@ _FORMS = (
         (?:remember|memorise|memorize|note(?: down)?(?= that)|make a note|(?:keep|bear) in mind|do not forget|
         {_ADD} (?:to |in )?memory)(?! (?:anything|what|when|who|how|why|if|about))(?: that)? (?P<text>.+)
     """),
-    ("remember", "(?P<text>(?:from now on|in (?:the )?future|going forward|always|never) .+)"),
+    ("remember", "(?P<text>(?:from now on|in (?:the )?future|going forward|always|never(?! mind)) .+)"),
     ("set_lead_status", f"""
         (?:mark|set|make|change|move|update|put|flag|switch|promote|bump|tag|class|label|downgrade|
         upgrade) (?P<who>.+?)(?: from \\w+)?(?: down| up| over| back)?(?: as| to|

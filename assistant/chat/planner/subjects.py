@@ -23,6 +23,8 @@ _TITLES = ("mr", "mrs", "ms", "miss", "dr")
 
 @dataclass(frozen=True)
 class Subject:
+    """A turn stores it for the next, so its fields need a migration to change."""
+
     kind: str  # As a Record's.
     url: str
     name: str
@@ -82,6 +84,8 @@ def find_contact(turn: Turn, words: list[Word], question: str) -> Named:
         fits = _best(found, words, question, exactly=False)
     if not fits:
         return Named(rest=words)
+    if last := in_view(turn, previous_first=True):  # Two contacts may have one name.
+        fits = [fit for fit in fits if fit[0]["url"] == last.url] or fits
     known = [one.name for one in (in_view(turn), in_view(turn, previous_first=True)) if one]
     fits = [fit for fit in fits if any(name.partition(":")[0] == fit[0]["name"] for name in known)] or fits
     if len(fits) > 1 and (rest := [word for word in words if word not in fits[0][1]]):

@@ -44,6 +44,7 @@ _REPLIES = (
     """), f"I answer from this workspace's own records. {OFFER}"),
     (phrase(f"^(?:{_HELLO})(?: (?:{_HELLO}|there|connect|assistant|all))*$"), f"Hello. {OFFER}"),
     (phrase(f"^(?:{_THANKS})(?: (?:{_THANKS}))*$"), "You are welcome."),
+    (phrase(f"^(?:(?:{_THANKS}|no) )?never mind(?: then| that| (?:{_THANKS}))*$"), "All right."),
 )  # fmt: skip
 _LIST = """
     do not (?:contact|email|mail)|suppress~|suppression|unsubscribe~|black ?list|block ?list|restrictions?|

@@ -55,9 +55,6 @@ class Turn:
         return self.run(Call(tool, arguments))[0]
 
     def run(self, *calls: Call) -> list[dict[str, Any]]:
-        return [result.data for result in self.results(*calls)]
-
-    def results(self, *calls: Call) -> list[Result]:
         """One step, without the calls that an earlier reading of the question has made."""
         if new := {repr(call): call for call in calls if repr(call) not in self._results}:
             if self.steps == MOST_STEPS:
@@ -69,7 +66,7 @@ class Turn:
             if result.error:
                 raise Stop(plain(result.error))
             self.records |= result.records
-        return results
+        return [result.data for result in results]
 
     def label(self, url: str) -> str:
         return self.records[url].label if url in self.records else ""

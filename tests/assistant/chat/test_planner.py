@@ -1,6 +1,7 @@
 """Each kind of question, on a small workspace. A table's rows share it, since building it is slow."""
 
-from datetime import timedelta
+import re
+from datetime import date, timedelta
 
 import pytest
 from django.utils import timezone
@@ -138,3 +139,23 @@ def test_a_change_is_only_proposed_and_three_are_refused(ask):
         reply = ask(question)
         assert reply.words.startswith("I cannot")
         assert not reply.proposals
+
+
+def test_one_of_two_namesakes_can_be_chosen_by_its_place(desk, ask):
+    desk.mail(subject="Oars", sender="Will Penn <penn@other.example>")
+    assert "Which do you mean?" in ask("How many threads does Will Penn have?").words
+    reply = ask("How many threads does Will Penn have?", "the second one")
+    assert not reply.unsure
+    assert "1 thread" in reply.words
+
+
+def test_what_it_cannot_do_or_need_not_is_said_plainly(ask):
+    assert ask("Never mind").words == "All right."
+    assert "I cannot pick those that are not sent" in ask("Which decisions were not sent?").words
+
+
+def test_the_one_before_a_quarter_is_a_quarter(ask):
+    today = timezone.localdate()
+    first = date(2000, (today.month - 7) // 3 * 3 % 12 + 1, 1)
+    reply = ask("How many threads last quarter?", "and the one before?")
+    assert re.search(rf"1 {first:%b}–3[01] {first.replace(month=first.month + 2):%b}", reply.words)

@@ -34,8 +34,21 @@ def test_a_period_is_read_on_the_workspaces_calendar(words, first, last):
     assert (str(period.first), str(period.last)) == (first, last)
 
 
-def test_a_weekday_is_the_next_one_for_what_falls_due():
-    assert take_period(Wording("on Friday"), WEDNESDAY, ahead=True).last == date(2027, 1, 15)
+@pytest.mark.parametrize(
+    ("words", "last"),
+    [
+        ("on Friday", "2027-01-15"),
+        ("on the 3rd", "2027-02-03"),
+        ("on the 20th", "2027-01-20"),
+        ("this weekend", "2027-01-17"),
+        ("last weekend", "2027-01-10"),
+        ("in two weeks", "2027-01-27"),
+        ("in May", "2027-05-31"),
+        ("say that she may return it tomorrow", "2027-01-14"),
+    ],
+)
+def test_what_falls_due_is_looked_for_ahead(words, last):
+    assert str(take_period(Wording(words), WEDNESDAY, ahead=True).last) == last
 
 
 def test_a_day_that_does_not_exist_is_left_unread():
