@@ -5,9 +5,8 @@ from itertools import pairwise
 from statistics import mean
 
 from knowledge.readers.pdf.borderless import Gutter, borderless_table, gutters_of
-from knowledge.readers.pdf.shapes import MARKER, Span, Table, joined, lines_of
+from knowledge.readers.pdf.shapes import MARKER, Item, Span, joined, lines_of
 
-Item = Span | Table
 Line = list[Item]
 
 _FEWEST_WORDS = 3  # In the average line of a column of text.

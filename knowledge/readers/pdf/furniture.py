@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
-from knowledge.readers.pdf.shapes import Page, Span, Table, lines_of
+from knowledge.readers.pdf.shapes import Item, Page, Span, lines_of
 from knowledge.readers.typesetting import body_size
-
-Item = Span | Table
 
 _MARGIN = 0.16  # Of the page's height.
 _MOST_LINES = 3
-_PAGE_NUMBER = re.compile(r"\bpage \d+(?: ?(?:of|/) ?\d+|$)|^page \d+\b", re.I)
+# But not a sentence that speaks of a page: "see page 12", "Page 3 of the form".
+_PAGE_NUMBER = re.compile(
+    r"(?<!\bsee )(?<!\bon )(?<!\bto )\bpage \d+(?: ?(?:of|/) ?\d+|$)|^page \d+\b(?! (?-i:[a-z]))", re.I
+)
 _BARE_NUMBER = re.compile(r"[-–—\[( ]*(?:(\d+)(?: ?(?:/|of) ?\d+)?|[ivx]{1,5})[-–—\]) ]*")
 _NUMBER = re.compile(r"\d{1,6}")
 _CONTENTS_ENTRY = re.compile(r"(.{1,150}?)(?:[.…_·] *+){4,}+(?:\d+|[ivx]+)")

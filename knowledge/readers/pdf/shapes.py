@@ -51,6 +51,7 @@ class Table(Box):
     ruled: bool = True
 
 
+Item = Span | Table
 Placed = TypeVar("Placed", bound=Box)
 
 

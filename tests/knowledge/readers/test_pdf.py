@@ -84,6 +84,18 @@ def test_lines_that_differ_only_by_a_figure_are_not_taken_for_a_running_header()
     assert read_pdf(pdf(*pages)).text.split("\n\n") == ["The fee is £9.", "The fee is £5.", "The fee is £7."]
 
 
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        ("For refunds, see page 12", True),
+        ("Page 3 of the form must be signed.", True),
+        ("Page 1 of 4", False),
+    ],
+)
+def test_a_sentence_about_a_page_is_no_page_number(line, kept):
+    assert (line in str(read_pdf(pdf(at(50, 300, LONG) + at(50, 780, line))))) is kept
+
+
 def test_a_table_of_contents_goes_but_a_price_list_with_dots_stays():
     contents = at(50, 200, "Contents", 14) + at(50, 230, "Drinks .............. 2")
     menu = at(50, 200, "Drinks", 14) + at(50, 230, "Flat white coffee .............. 3")
