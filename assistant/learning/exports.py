@@ -18,7 +18,7 @@ from knowledge.readers.limits import LARGEST_UNPACKED, megabytes
 from memory import exporting as memory
 
 MANIFEST = "connect-export.json"
-FORMAT = 1
+FORMAT, VERSION = "connect-knowledge", 1
 MOST_FAULTS_TOLD = 10
 # Read as ordinary files, its memory, internal Sources and retired Facts would all be told to customers.
 UNPACKED = "holds an export that has been unzipped. Zip the export's folder again, and import the zip."
@@ -26,7 +26,8 @@ UNPACKED = "holds an export that has been unzipped. Zip the export's folder agai
 
 def write(workspace: Workspace, file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "workspace": workspace.name}))
+        manifest = {"format": FORMAT, "version": VERSION, "workspace": workspace.name}
+        archive.writestr(MANIFEST, json.dumps(manifest))
         for path, content in knowledge.files_of(workspace):
             archive.writestr(path, content)
         archive.writestr(memory.MEMORY, memory.sheet_of(workspace))
@@ -65,7 +66,7 @@ class _Export:
         names = (name for name in self.archive.namelist() if name.rpartition("/")[2] == MANIFEST)
         self.folder = next(names, MANIFEST).removesuffix(MANIFEST)
         try:
-            newer = json.loads(self.text_of(MANIFEST))["format"] > FORMAT
+            newer = json.loads(self.text_of(MANIFEST))["version"] > VERSION
         except (ValueError, TypeError, KeyError, RecursionError):
             raise Refused(f"The export's {MANIFEST} is damaged. Export it again.") from None
         if newer:

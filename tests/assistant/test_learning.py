@@ -167,7 +167,7 @@ def test_any_cell_reads_back_as_it_was(cell):
 @pytest.mark.parametrize(
     ("file", "old", "new", "told"),
     [
-        ("connect-export.json", b'"format": 1', b'"format": 2', "from a newer Connect"),
+        ("connect-export.json", b'"version": 1', b'"version": 2', "from a newer Connect"),
         ("sources.csv", b'"internal"', b'"secret"', "sources.csv has no column named internal"),
         ("sources.csv", b'"yes"', b'"yep"', "“yep” is neither yes nor no"),
         ("sources.csv", b"2040-01-02", b"02/01/2040", "Write ends_on like 2030-12-31"),
