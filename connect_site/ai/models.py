@@ -1,5 +1,6 @@
 from decimal import Decimal
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator, URLValidator
 from django.db import models
 
@@ -24,7 +25,7 @@ class ChatModel(Settings):
         max_length=500,
         blank=True,
         validators=[URLValidator(["http", "https"])],
-        help_text="Any OpenAI-compatible endpoint, such as http://localhost:11434/v1.",
+        help_text="Any OpenAI-compatible endpoint, such as http://localhost:11434/v1. Empty means OpenAI.",
     )
     name = models.CharField(
         "model",
@@ -41,6 +42,10 @@ class ChatModel(Settings):
 
     class Meta(Settings.Meta):
         verbose_name_plural = "chat model"
+
+    def clean(self) -> None:
+        if self.name and not (self.url or self.key):  # Or mail would go to OpenAI, only to be turned away.
+            raise ValidationError({"url": "Give the model's address, or an API key if you do mean OpenAI."})
 
 
 class Usage(Owned):

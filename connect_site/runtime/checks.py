@@ -79,6 +79,12 @@ def _chat_model() -> Faults:
             "Set CONNECT_LLM_MODEL.",
             id="connect.W002",
         )
+    if settings.CONNECT_LLM_MODEL and not (url or key):
+        yield checks.Error(
+            "CONNECT_LLM_MODEL is set with no address, so customers' mail would go to OpenAI, with no key.",
+            "Set CONNECT_LLM_URL to your model's endpoint, or CONNECT_LLM_KEY if you do mean OpenAI.",
+            id="connect.E007",
+        )
     if url and not _is_endpoint(url):  # It may hold a password, so it is not quoted.
         yield checks.Error(
             "CONNECT_LLM_URL is not the address of an endpoint.",

@@ -33,7 +33,7 @@ class Migration(migrations.Migration):
                     "url",
                     models.CharField(
                         blank=True,
-                        help_text="Any OpenAI-compatible endpoint, such as http://localhost:11434/v1.",
+                        help_text="Any OpenAI-compatible endpoint, such as http://localhost:11434/v1. Empty means OpenAI.",
                         max_length=500,
                         validators=[django.core.validators.URLValidator(["http", "https"])],
                         verbose_name="address",

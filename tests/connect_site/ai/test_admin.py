@@ -53,3 +53,12 @@ def test_a_stored_key_does_not_follow_a_new_address(model, press_test):
 
 def test_with_no_model_there_is_nothing_to_test(press_test):
     assert "nothing to test" in words(press_test())
+
+
+def test_a_model_with_no_address_is_openais_only_with_a_key(workspace, manager):
+    client, url = as_user(manager), admin_url("ai_chatmodel_change", ChatModel.of(workspace))
+    assert "an API key if you do mean OpenAI" in words(submit(client, url, name="small"))
+    assert ChatModel.of(workspace).name == ""
+    submit(client, url, name="small", key="sk-tern")
+    submit(client, url, name="large")  # The stored key counts.
+    assert ChatModel.of(workspace).name == "large"

@@ -30,6 +30,7 @@ def test_a_bad_setting_stops_the_server_before_it_listens(transactional_db):
     [
         ({"CONNECT_LLM_URL": "http://localhost:11434/v1"}, "Set CONNECT_LLM_MODEL"),
         ({"CONNECT_LLM_KEY": "sk-tern"}, "CONNECT_LLM_KEY is set but no model"),
+        ({"CONNECT_LLM_MODEL": "small"}, "mail would go to OpenAI"),
         ({"CONNECT_LLM_KEY": "sk-tern\n"}, "Copy the key again"),
         ({"CONNECT_LLM_URL": "localhost:11434"}, "not the address of an endpoint"),
         ({"CONNECT_LLM_URL": "http://localhost:port/v1"}, "not the address of an endpoint"),
