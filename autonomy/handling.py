@@ -104,7 +104,7 @@ def merge(thread: Thread, into: Thread, *, by: User | None) -> None:
     held = list(Draft.objects.filter(thread__in=both, status=Draft.Status.HELD).order_by("created_at"))
     held.sort(key=lambda draft: bool(draft.latest().by))  # The last one is kept: a person's, or the newer.
     if len(held) == 2:
-        drafts.withdraw(held[0], code="merged")
+        drafts.withdraw(held[0], code="merged", by=by)
     for related in (thread.drafts, thread.messages, thread.notes, thread.follow_ups):
         related.update(thread=into)
     Thread.objects.filter(merged_into=thread).update(merged_into=into)
