@@ -16,7 +16,7 @@ from connect_site.workspaces.pages import public_url
 
 
 class Command(BaseCommand):
-    help = "Ask the Assistant about a workspace, as an operator."
+    help = "Ask the Assistant about a workspace, with a manager's rights."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
