@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
         ("knowledge", "0001_initial"),
         ("mail", "0001_initial"),
         ("workspaces", "0001_initial"),
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+        ("workspaces", "__first__"),
     ]
 
     operations = [
@@ -188,6 +188,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("state__in", ["uploading", "running"])),
+                        fields=("workspace",),
+                        name="one_rehearsal_at_a_time",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="PastReply",
@@ -216,6 +225,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    django.contrib.postgres.indexes.GinIndex(
+                        fields=["keys"], name="assistant_p_keys_a4ba8e_gin"
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Chunk",
@@ -237,6 +253,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("rehearsal", "number"), name="one_chunk_a_number")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="RehearsedMail",
@@ -303,6 +324,19 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["rehearsal", "outcome", "number"], name="assistant_r_rehears_70e6fd_idx"
+                    ),
+                    django.contrib.postgres.indexes.GinIndex(
+                        fields=["keys"], name="assistant_r_keys_07deea_gin"
+                    ),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("rehearsal", "identity"), name="one_rehearsed_a_mail")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="RehearsedGap",
@@ -401,6 +435,9 @@ class Migration(migrations.Migration):
                 "verbose_name": "retention period",
                 "verbose_name_plural": "retention period",
                 "abstract": False,
+                "constraints": [
+                    models.UniqueConstraint(fields=("workspace",), name="one_retention_a_workspace")
+                ],
             },
         ),
         migrations.CreateModel(
@@ -424,6 +461,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [models.Index(fields=["workspace", "at"], name="assistant_s_workspa_56e799_idx")],
+            },
         ),
         migrations.CreateModel(
             name="Tally",
@@ -453,6 +493,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("workspace", "measure", "day", "key"),
+                        include=("count", "amount"),
+                        name="one_tally_a_day",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Turn",
@@ -519,6 +568,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(fields=["workspace", "created_at"], name="assistant_t_workspa_ed9d40_idx")
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("status", "running")),
+                        fields=("conversation",),
+                        name="one_running_turn_a_tab",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Proposal",
@@ -591,6 +652,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("turn", "number"), name="one_event_a_number")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Checklist",
@@ -623,71 +689,5 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("workspace",), name="one_checklist_a_workspace")
                 ],
             },
-        ),
-        migrations.AddConstraint(
-            model_name="rehearsal",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("state__in", ["uploading", "running"])),
-                fields=("workspace",),
-                name="one_rehearsal_at_a_time",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="pastreply",
-            index=django.contrib.postgres.indexes.GinIndex(
-                fields=["keys"], name="assistant_p_keys_a4ba8e_gin"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="chunk",
-            constraint=models.UniqueConstraint(fields=("rehearsal", "number"), name="one_chunk_a_number"),
-        ),
-        migrations.AddIndex(
-            model_name="rehearsedmail",
-            index=models.Index(
-                fields=["rehearsal", "outcome", "number"], name="assistant_r_rehears_70e6fd_idx"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="rehearsedmail",
-            index=django.contrib.postgres.indexes.GinIndex(
-                fields=["keys"], name="assistant_r_keys_07deea_gin"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="rehearsedmail",
-            constraint=models.UniqueConstraint(fields=("rehearsal", "identity"), name="one_rehearsed_a_mail"),
-        ),
-        migrations.AddConstraint(
-            model_name="retention",
-            constraint=models.UniqueConstraint(fields=("workspace",), name="one_retention_a_workspace"),
-        ),
-        migrations.AddIndex(
-            model_name="staleday",
-            index=models.Index(fields=["workspace", "at"], name="assistant_s_workspa_56e799_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="tally",
-            constraint=models.UniqueConstraint(
-                fields=("workspace", "measure", "day", "key"),
-                include=("count", "amount"),
-                name="one_tally_a_day",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="turn",
-            index=models.Index(fields=["workspace", "created_at"], name="assistant_t_workspa_ed9d40_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="turn",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("status", "running")),
-                fields=("conversation",),
-                name="one_running_turn_a_tab",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="event",
-            constraint=models.UniqueConstraint(fields=("turn", "number"), name="one_event_a_number"),
         ),
     ]

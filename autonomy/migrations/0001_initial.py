@@ -21,7 +21,7 @@ class Migration(migrations.Migration):
         ("knowledge", "0001_initial"),
         ("mail", "0001_initial"),
         ("workspaces", "0001_initial"),
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+        ("workspaces", "__first__"),
     ]
 
     operations = [
@@ -124,6 +124,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(fields=["workspace", "created_at"], name="autonomy_dr_workspa_d8f2e8_idx")
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("status", "held")),
+                        fields=("thread",),
+                        name="one_held_draft_a_thread",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="DraftFile",
@@ -211,6 +223,11 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "follow-up",
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("done_at", None)), fields=["due_at"], name="open_follow_ups"
+                    )
+                ],
             },
         ),
         migrations.AddField(
@@ -353,6 +370,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["workspace", "status", "created_at"], name="autonomy_of_workspa_1616d3_idx"
+                    ),
+                    django.contrib.postgres.indexes.GinIndex(
+                        fields=["marks"], name="autonomy_of_marks_37d995_gin"
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Outage",
@@ -493,6 +520,9 @@ class Migration(migrations.Migration):
                 "verbose_name": "auto-send policy",
                 "verbose_name_plural": "auto-send policy",
                 "abstract": False,
+                "constraints": [
+                    models.UniqueConstraint(fields=("workspace",), name="one_policy_a_workspace")
+                ],
             },
         ),
         migrations.CreateModel(
@@ -534,6 +564,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("user", "thread"), name="one_presence")],
+            },
         ),
         migrations.CreateModel(
             name="Revision",
@@ -577,6 +610,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("draft", "number"), name="one_revision_a_number")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Outgoing",
@@ -659,6 +697,27 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("status__in", ["queued", "sending"])),
+                        fields=["not_before"],
+                        name="in_outbox",
+                    )
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("status", "cancelled"), _negated=True),
+                        fields=("draft",),
+                        name="a_draft_leaves_once",
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("by", None), models.Q(("status", "cancelled"), _negated=True)),
+                        fields=("answers",),
+                        name="one_automatic_reply_a_message",
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="SavedReply",
@@ -816,6 +875,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("workspace", "writer"), name="one_standing_a_writer")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Subscription",
@@ -950,6 +1014,15 @@ class Migration(migrations.Migration):
                 ),
                 ("untold", models.ManyToManyField(related_name="notices", to="autonomy.subscription")),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("thread", "follow_up", "mailbox", "standing", "promised_by", "since"),
+                        name="one_notice_an_occasion",
+                        nulls_distinct=False,
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Trial",
@@ -1001,6 +1074,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["workspace", "writer", "drafted_at"], name="autonomy_tr_workspa_0171a0_idx"
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Webhook",
@@ -1120,6 +1200,15 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name_plural": "deliveries",
+                "indexes": [
+                    models.Index(fields=["created_at"], name="autonomy_de_created_66bf03_idx"),
+                    models.Index(fields=["webhook", "created_at"], name="autonomy_de_webhook_d7c9d2_idx"),
+                    models.Index(
+                        condition=models.Q(("status", "delivered"), _negated=True),
+                        fields=["webhook", "status", "not_before"],
+                        name="undelivered",
+                    ),
+                ],
             },
         ),
         migrations.CreateModel(
@@ -1265,103 +1354,5 @@ class Migration(migrations.Migration):
                     models.Index(fields=["workspace", "created_at"], name="autonomy_de_workspa_c88c5b_idx")
                 ],
             },
-        ),
-        migrations.AddIndex(
-            model_name="followup",
-            index=models.Index(
-                condition=models.Q(("done_at", None)), fields=["due_at"], name="open_follow_ups"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="draft",
-            index=models.Index(fields=["workspace", "created_at"], name="autonomy_dr_workspa_d8f2e8_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="draft",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("status", "held")), fields=("thread",), name="one_held_draft_a_thread"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="offer",
-            index=models.Index(
-                fields=["workspace", "status", "created_at"], name="autonomy_of_workspa_1616d3_idx"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="offer",
-            index=django.contrib.postgres.indexes.GinIndex(
-                fields=["marks"], name="autonomy_of_marks_37d995_gin"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="policy",
-            constraint=models.UniqueConstraint(fields=("workspace",), name="one_policy_a_workspace"),
-        ),
-        migrations.AddConstraint(
-            model_name="presence",
-            constraint=models.UniqueConstraint(fields=("user", "thread"), name="one_presence"),
-        ),
-        migrations.AddConstraint(
-            model_name="revision",
-            constraint=models.UniqueConstraint(fields=("draft", "number"), name="one_revision_a_number"),
-        ),
-        migrations.AddIndex(
-            model_name="outgoing",
-            index=models.Index(
-                condition=models.Q(("status__in", ["queued", "sending"])),
-                fields=["not_before"],
-                name="in_outbox",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="outgoing",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("status", "cancelled"), _negated=True),
-                fields=("draft",),
-                name="a_draft_leaves_once",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="outgoing",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("by", None), models.Q(("status", "cancelled"), _negated=True)),
-                fields=("answers",),
-                name="one_automatic_reply_a_message",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="standing",
-            constraint=models.UniqueConstraint(fields=("workspace", "writer"), name="one_standing_a_writer"),
-        ),
-        migrations.AddConstraint(
-            model_name="notice",
-            constraint=models.UniqueConstraint(
-                fields=("thread", "follow_up", "mailbox", "standing", "promised_by", "since"),
-                name="one_notice_an_occasion",
-                nulls_distinct=False,
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="trial",
-            index=models.Index(
-                fields=["workspace", "writer", "drafted_at"], name="autonomy_tr_workspa_0171a0_idx"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="delivery",
-            index=models.Index(fields=["created_at"], name="autonomy_de_created_66bf03_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="delivery",
-            index=models.Index(fields=["webhook", "created_at"], name="autonomy_de_webhook_d7c9d2_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="delivery",
-            index=models.Index(
-                condition=models.Q(("status", "delivered"), _negated=True),
-                fields=["webhook", "status", "not_before"],
-                name="undelivered",
-            ),
         ),
     ]

@@ -8,6 +8,7 @@ import django.db.models.deletion
 import django.db.models.functions.comparison
 import django.utils.timezone
 import pgvector.django.bit
+import pgvector.django.extensions
 import pgvector.django.vector
 from django.conf import settings
 from django.db import migrations, models
@@ -21,11 +22,11 @@ class Migration(migrations.Migration):
     dependencies = [
         ("mail", "0001_initial"),
         ("workspaces", "0001_initial"),
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+        ("workspaces", "__first__"),
     ]
 
     operations = [
-        pgvector.django.VectorExtension(),
+        pgvector.django.extensions.VectorExtension(),
         migrations.CreateModel(
             name="Import",
             fields=[
@@ -109,6 +110,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["state", "workspace", "created_at"], name="knowledge_i_state_d6931e_idx"
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Upload",
@@ -290,6 +298,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("workspace", "name"),
+                        name="one_lookup_a_name",
+                        violation_error_message="Another lookup has this name.",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Record",
@@ -455,6 +472,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "web site",
+                "indexes": [models.Index(fields=["due_at"], name="knowledge_s_due_at_729e4d_idx")],
             },
         ),
         migrations.CreateModel(
@@ -528,6 +546,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(fields=["workspace", "file_name"], name="knowledge_s_workspa_e93d5d_idx")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Page",
@@ -603,6 +626,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(fields=["site", "pending", "number"], name="knowledge_p_site_id_96361a_idx"),
+                    models.Index(fields=["site", "digest"], name="knowledge_p_site_id_89a982_idx"),
+                ],
+                "constraints": [models.UniqueConstraint(fields=("site", "key"), name="one_page_an_address")],
+            },
         ),
         migrations.AddField(
             model_name="import",
@@ -650,6 +680,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["embedding_model", "workspace"], name="knowledge_g_embeddi_b4a471_idx"
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Fact",
@@ -734,6 +771,26 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    django.contrib.postgres.indexes.GinIndex(
+                        fields=["words"], name="knowledge_f_words_1681d4_gin"
+                    ),
+                    django.contrib.postgres.indexes.GinIndex(
+                        fastupdate=False, fields=["wordings"], name="fact_wordings"
+                    ),
+                    models.Index(fields=["source", "passage"], name="knowledge_f_source__c2dca5_idx"),
+                    models.Index(
+                        fields=["embedding_model", "workspace"], name="knowledge_f_embeddi_2020cd_idx"
+                    ),
+                    models.Index(
+                        condition=models.Q(("retired", False)),
+                        fields=["workspace", "source"],
+                        include=("id", "sketch", "embedding_model"),
+                        name="sketches_in_use",
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Staged",
@@ -760,6 +817,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("job", "number"), name="one_staged_a_number")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Disagreement",
@@ -907,80 +969,5 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("gap", "message"), name="one_asking_a_message")
                 ],
             },
-        ),
-        migrations.AddConstraint(
-            model_name="lookup",
-            constraint=models.UniqueConstraint(
-                fields=("workspace", "name"),
-                name="one_lookup_a_name",
-                violation_error_message="Another lookup has this name.",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="site",
-            index=models.Index(fields=["due_at"], name="knowledge_s_due_at_729e4d_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="source",
-            index=models.Index(fields=["workspace", "file_name"], name="knowledge_s_workspa_e93d5d_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="page",
-            index=models.Index(fields=["site", "pending", "number"], name="knowledge_p_site_id_96361a_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="page",
-            index=models.Index(fields=["site", "digest"], name="knowledge_p_site_id_89a982_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="page",
-            constraint=models.UniqueConstraint(fields=("site", "key"), name="one_page_an_address"),
-        ),
-        migrations.AddIndex(
-            model_name="import",
-            index=models.Index(
-                fields=["state", "workspace", "created_at"], name="knowledge_i_state_d6931e_idx"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="gap",
-            index=models.Index(
-                fields=["embedding_model", "workspace"], name="knowledge_g_embeddi_b4a471_idx"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="fact",
-            index=django.contrib.postgres.indexes.GinIndex(
-                fields=["words"], name="knowledge_f_words_1681d4_gin"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="fact",
-            index=django.contrib.postgres.indexes.GinIndex(
-                fastupdate=False, fields=["wordings"], name="fact_wordings"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="fact",
-            index=models.Index(fields=["source", "passage"], name="knowledge_f_source__c2dca5_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="fact",
-            index=models.Index(
-                fields=["embedding_model", "workspace"], name="knowledge_f_embeddi_2020cd_idx"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="fact",
-            index=models.Index(
-                condition=models.Q(("retired", False)),
-                fields=["workspace", "source"],
-                include=("id", "sketch", "embedding_model"),
-                name="sketches_in_use",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="staged",
-            constraint=models.UniqueConstraint(fields=("job", "number"), name="one_staged_a_number"),
         ),
     ]

@@ -18,7 +18,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("workspaces", "0001_initial"),
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+        ("workspaces", "__first__"),
     ]
 
     operations = [
@@ -63,6 +63,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("workspace", "address"),
+                        name="one_contact_an_address",
+                        violation_error_message="A contact with this address already exists.",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Call",
@@ -171,6 +180,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("workspace", "digest"), name="one_fingerprint_a_digest")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Intake",
@@ -218,6 +232,9 @@ class Migration(migrations.Migration):
                 "verbose_name": "presets and allowance",
                 "verbose_name_plural": "presets and allowance",
                 "abstract": False,
+                "constraints": [
+                    models.UniqueConstraint(fields=("workspace",), name="one_intake_a_workspace")
+                ],
             },
         ),
         migrations.CreateModel(
@@ -383,6 +400,13 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name_plural": "mailboxes",
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("workspace", "address"),
+                        name="one_mailbox_an_address",
+                        violation_error_message="A mailbox with this address is already connected.",
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
@@ -461,6 +485,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("mailbox", "folder"), name="one_cursor_a_folder")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Message",
@@ -602,6 +631,38 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    django.contrib.postgres.indexes.HashIndex(
+                        fields=["message_id"], name="mail_messag_message_7f2069_hash"
+                    ),
+                    models.Index(
+                        fields=["workspace", "state", "received_at"], name="mail_messag_workspa_b09efa_idx"
+                    ),
+                    models.Index(fields=["workspace", "created_at"], name="mail_messag_workspa_71c4e1_idx"),
+                    models.Index(
+                        condition=models.Q(
+                            ("ours", False), models.Q(("state__in", ["dropped", "imported"]), _negated=True)
+                        ),
+                        fields=["workspace", "created_at"],
+                        name="worked_messages",
+                    ),
+                    django.contrib.postgres.indexes.GinIndex(
+                        fields=["words"], name="mail_messag_words_c33402_gin"
+                    ),
+                    models.Index(
+                        condition=models.Q(("to_file", True)), fields=["mailbox"], name="unfiled_messages"
+                    ),
+                    models.Index(
+                        condition=models.Q(("state", "waiting")),
+                        fields=["received_at"],
+                        name="waiting_messages",
+                    ),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("workspace", "identity"), name="one_message_an_identity")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Attachment",
@@ -716,6 +777,13 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "do-not-contact entry",
                 "verbose_name_plural": "do-not-contact entries",
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("workspace", "address", "kind"),
+                        name="one_restriction_a_kind",
+                        violation_error_message="This address is already on that list.",
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
@@ -848,6 +916,61 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("lease__isnull", False)),
+                        fields=["leased_until"],
+                        name="leased_threads",
+                    ),
+                    models.Index(
+                        condition=models.Q(
+                            ("snoozed_until", None),
+                            ("state__in", ["held", "blocked"]),
+                            models.Q(("stage", "spam"), _negated=True),
+                        ),
+                        fields=["workspace", "priority", "since"],
+                        name="held_threads",
+                    ),
+                    models.Index(
+                        condition=models.Q(
+                            ("snoozed_until", None),
+                            ("state__in", ["held", "blocked"]),
+                            models.Q(("stage", "spam"), _negated=True),
+                            ("code", "escalated"),
+                        ),
+                        fields=["workspace", "priority", "since"],
+                        name="escalated_threads",
+                    ),
+                    models.Index(
+                        condition=models.Q(("snoozed_until", None), ("state__in", ["failed", "uncertain"])),
+                        fields=["workspace", "priority", "since"],
+                        name="failed_threads",
+                    ),
+                    models.Index(
+                        condition=models.Q(("snoozed_until", None), ("stage__in", ["open", "waiting"])),
+                        fields=["owner", "priority", "since"],
+                        name="owned_threads",
+                    ),
+                    models.Index(
+                        condition=models.Q(("snoozed_until__isnull", False)),
+                        fields=["snoozed_until"],
+                        name="snoozed",
+                    ),
+                    models.Index(
+                        condition=models.Q(("stage", "spam")),
+                        fields=["workspace", "since"],
+                        name="spam_threads",
+                    ),
+                    django.contrib.postgres.indexes.GinIndex(
+                        fields=["tags"], name="mail_thread_tags_8e8059_gin"
+                    ),
+                    models.Index(
+                        fields=["workspace", "state", "since"], name="mail_thread_workspa_d1bddc_idx"
+                    ),
+                    models.Index(fields=["workspace", "since"], name="mail_thread_workspa_b5cacd_idx"),
+                ],
+            },
         ),
         migrations.AddField(
             model_name="message",
@@ -907,166 +1030,5 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "contact form",
             },
-        ),
-        migrations.AddConstraint(
-            model_name="contact",
-            constraint=models.UniqueConstraint(
-                fields=("workspace", "address"),
-                name="one_contact_an_address",
-                violation_error_message="A contact with this address already exists.",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="fingerprint",
-            constraint=models.UniqueConstraint(
-                fields=("workspace", "digest"), name="one_fingerprint_a_digest"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="intake",
-            constraint=models.UniqueConstraint(fields=("workspace",), name="one_intake_a_workspace"),
-        ),
-        migrations.AddConstraint(
-            model_name="mailbox",
-            constraint=models.UniqueConstraint(
-                fields=("workspace", "address"),
-                name="one_mailbox_an_address",
-                violation_error_message="A mailbox with this address is already connected.",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="cursor",
-            constraint=models.UniqueConstraint(fields=("mailbox", "folder"), name="one_cursor_a_folder"),
-        ),
-        migrations.AddConstraint(
-            model_name="restriction",
-            constraint=models.UniqueConstraint(
-                fields=("workspace", "address", "kind"),
-                name="one_restriction_a_kind",
-                violation_error_message="This address is already on that list.",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="thread",
-            index=models.Index(
-                condition=models.Q(("lease__isnull", False)), fields=["leased_until"], name="leased_threads"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="thread",
-            index=models.Index(
-                condition=models.Q(
-                    ("snoozed_until", None),
-                    ("state__in", ["held", "blocked"]),
-                    models.Q(("stage", "spam"), _negated=True),
-                ),
-                fields=["workspace", "priority", "since"],
-                name="held_threads",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="thread",
-            index=models.Index(
-                condition=models.Q(
-                    ("snoozed_until", None),
-                    ("state__in", ["held", "blocked"]),
-                    models.Q(("stage", "spam"), _negated=True),
-                    ("code", "escalated"),
-                ),
-                fields=["workspace", "priority", "since"],
-                name="escalated_threads",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="thread",
-            index=models.Index(
-                condition=models.Q(("snoozed_until", None), ("state__in", ["failed", "uncertain"])),
-                fields=["workspace", "priority", "since"],
-                name="failed_threads",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="thread",
-            index=models.Index(
-                condition=models.Q(("snoozed_until", None), ("stage__in", ["open", "waiting"])),
-                fields=["owner", "priority", "since"],
-                name="owned_threads",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="thread",
-            index=models.Index(
-                condition=models.Q(("snoozed_until__isnull", False)), fields=["snoozed_until"], name="snoozed"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="thread",
-            index=models.Index(
-                condition=models.Q(("stage", "spam")), fields=["workspace", "since"], name="spam_threads"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="thread",
-            index=django.contrib.postgres.indexes.GinIndex(
-                fields=["tags"], name="mail_thread_tags_8e8059_gin"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="thread",
-            index=models.Index(fields=["workspace", "state", "since"], name="mail_thread_workspa_d1bddc_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="thread",
-            index=models.Index(fields=["workspace", "since"], name="mail_thread_workspa_b5cacd_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=django.contrib.postgres.indexes.HashIndex(
-                fields=["message_id"], name="mail_messag_message_7f2069_hash"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=models.Index(
-                fields=["workspace", "state", "received_at"], name="mail_messag_workspa_b09efa_idx"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=models.Index(fields=["workspace", "created_at"], name="mail_messag_workspa_71c4e1_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=models.Index(
-                condition=models.Q(
-                    ("ours", False), models.Q(("state__in", ["dropped", "imported"]), _negated=True)
-                ),
-                fields=["workspace", "created_at"],
-                name="worked_messages",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=django.contrib.postgres.indexes.GinIndex(
-                fields=["words"], name="mail_messag_words_c33402_gin"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=models.Index(
-                condition=models.Q(("to_file", True)), fields=["mailbox"], name="unfiled_messages"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=models.Index(
-                condition=models.Q(("state", "waiting")), fields=["received_at"], name="waiting_messages"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="message",
-            constraint=models.UniqueConstraint(
-                fields=("workspace", "identity"), name="one_message_an_identity"
-            ),
         ),
     ]

@@ -144,6 +144,13 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "API key",
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("revoked_at", None)),
+                        fields=("workspace", "name"),
+                        name="one_live_key_a_name",
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
@@ -364,13 +371,5 @@ class Migration(migrations.Migration):
                 "verbose_name": "member",
                 "constraints": [models.UniqueConstraint(fields=("workspace", "user"), name="one_membership")],
             },
-        ),
-        migrations.AddConstraint(
-            model_name="apikey",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("revoked_at", None)),
-                fields=("workspace", "name"),
-                name="one_live_key_a_name",
-            ),
         ),
     ]
