@@ -1,5 +1,6 @@
 """`connect-mail`: Django's management commands, with the database started and migrated first."""
 
+import gc
 import os
 import signal
 import sys
@@ -21,9 +22,11 @@ OPEN_IT_THEMSELVES = {"backup", "doctor", "restore", "secret"}
 MANAGE_THE_SCHEMA = {"makemigrations", "migrate", "showmigrations", "sqlmigrate"}
 RUN_CONNECT = ("serve", "demo")
 INTERNAL = {"web", "workers", "fetcher", "demo_mail"}
+COLLECT_AFTER = 20_000  # New objects. At Python's usual 700, a tenth of a start is spent looking for garbage.
 
 
 def main() -> None:
+    gc.set_threshold(COLLECT_AFTER)
     os.environ["DJANGO_SETTINGS_MODULE"] = "connect_site.settings"
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that clean-up runs.
     try:

@@ -10,6 +10,7 @@ from django.db import connections
 from django.test import TransactionTestCase
 from playwright.sync_api import expect, sync_playwright
 
+from connect_site import cli
 from connect_site.ai import chat, encoders
 from connect_site.ai.models import ChatModel
 from connect_site.runtime import postgres
@@ -44,6 +45,7 @@ def django_db_modify_db_settings():
 def shortcuts():
     """They change no result. The benchmarks do without them."""
     gc.freeze()  # Or each full collection walks every module and test.
+    gc.set_threshold(cli.COLLECT_AFTER)
     remembered = lru_cache(500)(encoders._Encoder.run)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(TransactionTestCase, "_fixture_teardown", lambda _: empty_tables())

@@ -7,6 +7,7 @@ The API has a walk of its own, in api/test_every_route.py and assistant/chat/tes
 import io
 import zipfile
 from contextlib import contextmanager
+from copy import deepcopy
 from datetime import timedelta
 from urllib.parse import urlencode
 from uuid import uuid4
@@ -292,14 +293,15 @@ def test_the_walk_knows_every_url_and_admin_action():
 def test_every_url_lets_in_only_those_who_may(request, who, ours, workspace):
     client, faults, saw_ours = Client(), [], set()
     user = None if who == "visitor" else request.getfixturevalue(who)
-    before = everything_of(workspace)
+    if user:
+        client.force_login(user)
+    before, cookies = everything_of(workspace), client.cookies
     for name, (level, *needs) in PAGES.items():
         allowed = level is not None and LEVELS[who] >= level
         foreign = who == "outsider" and level != ANYONE and bool(set(needs) - {"app"})
         for method, url, data in visits(name, ours):
             with undone_afterwards():
-                if user:
-                    client.force_login(user)
+                client.cookies = deepcopy(cookies)  # The last visit may have signed out.
                 response = (
                     getattr(client, method)(url, data, follow=True) if data else client.get(url, follow=True)
                 )

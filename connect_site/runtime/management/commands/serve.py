@@ -3,11 +3,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from django.core.checks import Tags
 from django.core.management import BaseCommand
 
 from connect_site.ai import encoders
 from connect_site.errors import SetupError
-from connect_site.runtime import supervisor
+from connect_site.runtime import checks, supervisor
 from connect_site.runtime.supervisor import PARTS
 from connect_site.workspaces import first_run
 from connect_site.workspaces.pages import public_url
@@ -15,6 +16,8 @@ from connect_site.workspaces.pages import public_url
 
 class Command(BaseCommand):
     help = "Run Connect: the web server, the workers and the mail fetcher, or some of them."
+    # Those of settings. The rest check the code, and would load every page in a process that serves none.
+    requires_system_checks = [checks.TAG, Tags.security, Tags.compatibility]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
