@@ -1,20 +1,18 @@
 import gc
-import os
-import shutil
 from functools import lru_cache
 
 import psycopg
 import pytest
 from django.contrib.auth.hashers import make_password
-from django.db import connections
 from django.test import TransactionTestCase
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from connect_site import cli
 from connect_site.ai import chat, encoders
 from connect_site.ai.models import ChatModel
 from connect_site.runtime import postgres
 from connect_site.workspaces.models import Membership, Role, User, Workspace
+from tests.support import chromium
 from tests.support.desk import Desk
 from tests.support.dovecot import Dovecot
 from tests.support.emptying import empty_tables
@@ -22,7 +20,6 @@ from tests.support.mailroom import Mailroom
 from tests.support.model import ScriptedModel
 from tests.support.running import database_url, started
 
-CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The lightest first.
 PASSWORD = "correct horse battery"
 HASHED = make_password(PASSWORD)
 
@@ -49,6 +46,8 @@ def shortcuts():
     remembered = lru_cache(500)(encoders._Encoder.run)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(TransactionTestCase, "_fixture_teardown", lambda _: empty_tables())
+        # A new connection has cold caches. `empty_tables` resets the old one.
+        patch.setattr(TransactionTestCase, "_should_reload_connections", lambda _: False)
         # A real model, asked the same again. Most tests share one business and a few mails.
         patch.setattr(encoders._Encoder, "run", lambda encoder, inputs: remembered(encoder, tuple(inputs)))
         yield
@@ -127,11 +126,6 @@ def serve(transactional_db, tmp_path):
 
 
 @pytest.fixture
-def browser(monkeypatch):
-    chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install chromium to run the browser tests.")
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread.
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-        connections.close_all()  # Inside that loop, Django opens connections of its own.
+def browser():
+    with chromium.launched() as browser:
+        yield browser

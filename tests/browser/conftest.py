@@ -8,6 +8,7 @@ from django_q.models import OrmQ
 
 from mail.models import Mailbox
 from tests.conftest import PASSWORD
+from tests.support import chromium
 from tests.support.running import database_url, eventually, started
 
 
@@ -27,6 +28,19 @@ def serve(transactional_db, shared_serve):
     put_off = Q(lock__gt=Now(), lock__lt=Now() + timedelta(seconds=settings.CONNECT_TASK_TIMEOUT))
     eventually(lambda: not OrmQ.objects.exclude(put_off).exists())
     assert "Traceback" not in shared_serve.output[earlier:]
+
+
+@pytest.fixture(scope="package")
+def shared_browser(django_db_setup):
+    with chromium.launched() as browser:
+        yield browser
+
+
+@pytest.fixture
+def browser(shared_browser):
+    yield shared_browser
+    for context in shared_browser.contexts:
+        context.close()
 
 
 @pytest.fixture

@@ -9,3 +9,4 @@ def empty_tables():
         cursor.execute("SET LOCAL session_replication_role = replica")  # No triggers, and so any order.
         tables = set(connection.introspection.django_table_names(only_existing=True)) - KEPT
         cursor.execute(";".join(f'DELETE FROM "{table}"' for table in sorted(tables)))
+        cursor.execute("SELECT pg_advisory_unlock_all(); UNLISTEN *")

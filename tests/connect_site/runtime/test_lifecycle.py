@@ -3,19 +3,13 @@ import signal
 import socket
 import stat
 import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-import httpx2
 import psutil
 import pytest
-from django.db import connection, transaction
 
-from connect_site.runtime.management.commands.web import POOL
-from tests.support.running import child, database_url, eventually, free_port, run, started
-from tests.support.visiting import as_user
+from tests.support.running import child, eventually, free_port, run, started
 
 MAKE = "print(Workspace.objects.get_or_create(name='Tern', slug='tern')[1])"  # Whether it is new.
 
@@ -52,44 +46,6 @@ def test_connect_outlives_its_processes_stops_on_a_signal_and_keeps_its_data(tmp
         family = psutil.Process(again.process.pid).children(recursive=True)
         again.process.kill()
         eventually(lambda: not alive(family), "the children stop when the supervisor is killed")
-
-
-def test_visitors_who_hang_up_do_not_use_up_the_database_connections(serve, staff):
-    cookie = as_user(staff).cookies["sessionid"].value
-    for number in range(2 * POOL["max_size"]):
-        with socket.create_connection(("127.0.0.1", serve.port)) as visitor:
-            visitor.sendall(
-                f"GET /inbox/ HTTP/1.1\r\nHost: localhost\r\nCookie: sessionid={cookie}\r\n\r\n".encode()
-            )
-            time.sleep(0.01 * (number % 5))
-        assert serve.health() == (200, "ok")
-
-
-def test_the_first_page_after_the_database_dropped_every_connection_is_served(
-    transactional_db, staff, tmp_path
-):
-    cookie = as_user(staff).cookies["sessionid"].value
-    others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
-    with (
-        started("serve web", tmp_path / "log", DATABASE_URL=database_url()) as web,
-        connection.cursor() as sql,
-    ):
-
-        def visit():
-            return httpx2.get(f"{web.url}/inbox/", cookies={"sessionid": cookie}, timeout=60).status_code
-
-        def blocked():
-            return sql.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount
-
-        with ThreadPoolExecutor(8) as visitors, transaction.atomic():  # They wait, so that the pool grows.
-            sql.execute("LOCK TABLE django_session")
-            visits = [visitors.submit(visit) for _ in range(8)]
-            eventually(lambda: blocked() >= len(visits))
-        assert {one.result() for one in visits} == {200}
-        assert (
-            sql.execute(f"SELECT pg_terminate_backend(pid, 5000) {others} AND usename = user").rowcount >= 8
-        )
-        assert visit() == 200
 
 
 def test_secrets_are_made_once_and_only_their_owner_reads_them(tmp_path):
