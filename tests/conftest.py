@@ -26,6 +26,12 @@ HASHED = make_password(PASSWORD)
 expect.set_options(timeout=60_000)  # Only how long a broken test takes to fail.
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Idle processes take tests from the end of a queue. At its head, these keep to one and to its server."""
+    items.sort(key=lambda item: "shared_serve" not in item.fixturenames)
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
     with postgres.running():
