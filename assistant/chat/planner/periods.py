@@ -139,14 +139,16 @@ def _length(found: re.Match[str]) -> int:
 def _rolling(found: re.Match[str], today: date, _: bool) -> Period | None:
     days = _length(found)
     if found["way"] in ("next", "coming"):
-        return Period(today, today + days * DAY, f"in the next {days} days")
+        return _next_days(days, today)
     return Period(today - (days - 1) * DAY, today, f"in the past {days} days") if days else None
 
 
 def _from_now(found: re.Match[str], today: date, ahead: bool) -> Period | None:
-    days = _length(found)
-    in_days = ahead and not found["unit"].startswith("hour")
-    return Period(today, today + days * DAY, f"in the next {days} days") if in_days else None
+    return _next_days(_length(found), today) if ahead and not found["unit"].startswith("hour") else None
+
+
+def _next_days(days: int, today: date) -> Period:
+    return Period(today, today + days * DAY, f"in the next {days} days")
 
 
 def _older(found: re.Match[str], today: date, _: bool) -> Period:
