@@ -11,6 +11,7 @@ from autonomy.follow_ups import resolve_if_finished
 from autonomy.gates import Code
 from autonomy.models import Decision, Draft
 from autonomy.revisions import add_revision
+from autonomy.withdrawing import withdraw_held
 from knowledge import gaps
 from knowledge.models import Lookup, Record
 from mail import leases
@@ -101,5 +102,5 @@ def _keep_records(lease: Lease, records: Sequence[Record]) -> None:
 
 def _withdraw_held(thread: Thread) -> Draft | None:
     if held := thread.drafts.filter(status=Draft.Status.HELD).first():
-        drafts.withdraw(held, code="redrafted")
+        withdraw_held(held, code="redrafted")
     return held

@@ -219,12 +219,6 @@ def turn_down(thread: Thread, *, by: User) -> None:
         trials.note(held, sent=None)
 
 
-def withdraw(held: Draft, *, code: str, by: User | None = None) -> None:
-    """Sets aside a held draft that something newer has overtaken. The caller holds the thread's lock."""
-    Draft.objects.filter(pk=held.pk).update(status=Draft.Status.WITHDRAWN)
-    Decision.log(held, Decision.Outcome.WITHDRAWN, code=code, by=by)
-
-
 def draftable(thread: Thread) -> QuerySet[Message]:
     waiting = Q(state__in=[State.HELD, State.BLOCKED, State.FAILED])
     return thread.messages.filter(waiting, ours=False, reply=None).exclude(code="unreadable")

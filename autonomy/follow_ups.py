@@ -9,6 +9,7 @@ from autonomy.claims import Claim
 from autonomy.gates import Case, Code, evidence
 from autonomy.models import Decision, Draft, FollowUp, Outgoing, Revision
 from autonomy.terms import Verdict
+from autonomy.withdrawing import withdraw_held
 from connect_site.errors import Refused
 from connect_site.workspaces.models import Membership, Role, User
 from mail import threads
@@ -40,8 +41,7 @@ def finish(follow_up: FollowUp, *, by: User) -> None:
     if not FollowUp.objects.filter(pk=follow_up.pk, done_at=None).update(done_at=timezone.now()):
         raise Refused("This follow-up is already done.")
     for reminder in follow_up.drafts.filter(status=Draft.Status.HELD):
-        Draft.objects.filter(pk=reminder.pk).update(status=Draft.Status.WITHDRAWN)
-        Decision.log(reminder, Decision.Outcome.WITHDRAWN, code="follow_up_done", by=by)
+        withdraw_held(reminder, code="follow_up_done", by=by)
     Decision.log(thread, Decision.Outcome.CHANGED, code="follow_up_done", by=by)
     resolve_if_finished(thread)
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from autonomy import drafts
 from autonomy.models import Decision, Draft, Note, Presence
+from autonomy.withdrawing import withdraw_held
 from connect_site.errors import Refused
 from connect_site.runtime.tasks import queue
 from connect_site.workspaces.models import Membership, User
@@ -104,7 +105,7 @@ def merge(thread: Thread, into: Thread, *, by: User | None) -> None:
     held = list(Draft.objects.filter(thread__in=both, status=Draft.Status.HELD).order_by("created_at"))
     held.sort(key=lambda draft: bool(draft.latest().by))  # The last one is kept: a person's, or the newer.
     if len(held) == 2:
-        drafts.withdraw(held[0], code="merged", by=by)
+        withdraw_held(held[0], code="merged", by=by)
     for related in (thread.drafts, thread.messages, thread.notes, thread.follow_ups):
         related.update(thread=into)
     Thread.objects.filter(merged_into=thread).update(merged_into=into)

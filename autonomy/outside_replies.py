@@ -8,6 +8,7 @@ from autonomy import drafts, outbox
 from autonomy.follow_ups import resolve_if_finished
 from autonomy.gates import Code
 from autonomy.models import Decision, Draft, Outgoing
+from autonomy.withdrawing import withdraw_held
 from connect_site.runtime.tasks import queue
 from mail import leases, threads
 from mail.models import Message, Thread
@@ -27,7 +28,7 @@ def settle(reply_id: UUID) -> None:
     held = overtaken.filter(status=Draft.Status.HELD).first()
     # One that a person had sent, and that was stopped for this reply, is left for them to decide.
     if held and not held.outgoing.exclude(by=None).filter(draft__code=Code.PERSON_REPLIED).exists():
-        drafts.withdraw(held, code=Code.PERSON_REPLIED)
+        withdraw_held(held, code=Code.PERSON_REPLIED)
         if drafts.draftable(thread).exists():
             drafts.redraft(thread, by=None)
     Decision.log(thread, Decision.Outcome.SENT, code="own_mail_program")

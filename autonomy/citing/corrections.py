@@ -9,7 +9,6 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, TextChoices
 from django.utils import dateformat, timezone
 
-from autonomy import drafts
 from autonomy.citing import told
 from autonomy.citing.told import Telling
 from autonomy.claims import Claim
@@ -17,6 +16,7 @@ from autonomy.gates import Code, Hold, Result
 from autonomy.models import Citation, Decision, Draft, Revision
 from autonomy.revisions import add_revision
 from autonomy.terms import Verdict
+from autonomy.withdrawing import withdraw_held
 from connect_site.runtime.tasks import queue
 from connect_site.workspaces.models import User
 from knowledge.models import Fact
@@ -89,7 +89,7 @@ def _draft(telling: Telling, fact: Fact, right: Fact | None, by: User | None) ->
     if now.status != Status.DUE:
         return
     if now.outdated:
-        drafts.withdraw(now.outdated, code="redrafted")
+        withdraw_held(now.outdated, code="redrafted")
     draft = Draft.objects.create(
         workspace=fact.workspace,
         thread=thread,

@@ -13,6 +13,7 @@ from django.template.defaultfilters import pluralize
 from autonomy import drafts
 from autonomy.gates import Code
 from autonomy.models import Decision, Draft, DraftFile, Revision
+from autonomy.withdrawing import withdraw_held
 from connect_site.workspaces.models import User
 from knowledge.models import Asking, Gap
 from mail import leases, threads
@@ -103,7 +104,7 @@ def _redraft(message: Message, since: datetime, by: User | None) -> None:
         return
     if drafts.draftable(thread).filter(pk=message.pk).exists():
         if held:  # Now, and not when the new one is ready, or an edit made in between would be replaced.
-            drafts.withdraw(held, code="redrafted")
+            withdraw_held(held, code="redrafted")
         drafts.redraft(thread, by=by)
     elif thread.lease and leases.unworked().filter(pk=message.pk).update(step="", attempts=0):
         # A worker has it, and may have searched before the answer was there. Its result will not count.
